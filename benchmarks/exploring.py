@@ -16,7 +16,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from benchmarks import browser_tours as tours
-from lantm_core.analysis.layout import quick_layout
+from lantm_core.analysis.map.layout import quick_layout
 from lantm_core.data.run import Run
 from lantm_core.data.settings import LantmSettings, RunSettings
 from lantm_core.pipeline.importing import import_corpus

@@ -16,7 +16,7 @@ import pandas as pd
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.svm import SVC
 
-from lantm_core.analysis.holdout import auc_and_ap, closeness, hide_links
+from lantm_core.analysis.links.holdout import auc_and_ap, closeness, hide_links
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.progress import silent
 from lantm_core.data.settings import ImportSettings, split_options

@@ -14,16 +14,16 @@ import pandas as pd
 from benchmarks.corpora import load
 from benchmarks.exploring import repeated
 from benchmarks.link_recall import TOPICS, baseline
-from lantm_core.analysis.link_candidates import Rules
-from lantm_core.analysis.reasons import explain_links
-from lantm_core.analysis.suggestions import rank_every_target, suggest_links
-from lantm_core.analysis.topics import view_topics
+from lantm_core.analysis.links.candidates import Rules
+from lantm_core.analysis.links.reasons import explain_links
+from lantm_core.analysis.links.suggestions import rank_every_target, suggest_links
+from lantm_core.analysis.topics.building import view_topics
 from lantm_core.data.limits import MEGABYTE
-from lantm_core.data.matrices import undirected_graph
 from lantm_core.data.run import Run
 from lantm_core.data.settings import LantmSettings, RunSettings, TextSettings
 from lantm_core.data.topics import Topics
 from lantm_core.data.vocabulary import Vocabulary
+from lantm_core.numerics.matrices import undirected_graph
 from lantm_core.pipeline.training import fit_run
 
 

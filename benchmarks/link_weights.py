@@ -11,10 +11,10 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.corpora import load
 from benchmarks.link_recall import TOPICS, undated_split
 from lantm_core import models
-from lantm_core.analysis.link_candidates import Rules, candidates
-from lantm_core.analysis.link_check import findable
-from lantm_core.analysis.link_signals import INTERCEPT, WEIGHTS, Signals
+from lantm_core.analysis.links.candidates import Rules, candidates
+from lantm_core.analysis.links.signals import INTERCEPT, WEIGHTS, Signals
 from lantm_core.data.settings import AnyModelSettings, LantmSettings, SldaSettings
+from lantm_core.tuning.link_check import findable
 
 FITTED_ON = ("cora-ds", "cora-ml", "vis")
 SEED = 100  # not one of the seeds that link_recall reports

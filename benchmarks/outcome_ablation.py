@@ -4,8 +4,8 @@ from typing import Any
 
 from benchmarks.outcome_accuracy import arguments, print_means
 from benchmarks.outcome_splits import split
-from lantm_core.analysis.outcomes import score
-from lantm_core.analysis.topics import view_topics
+from lantm_core.analysis.outcomes.scores import score
+from lantm_core.analysis.topics.building import view_topics
 
 _NO_FACTOR = {"vectors": "none", "word_offsets": False}
 VARIANTS: dict[str, dict[str, Any]] = {

@@ -11,7 +11,7 @@ from benchmarks.commands import inputs, train
 from benchmarks.planted import TOPICS, WORDS, Planted
 from benchmarks.speed import write_links
 from benchmarks.tables import print_table
-from lantm_core.analysis.coherence import most_probable
+from lantm_core.analysis.topics.coherence import most_probable
 from lantm_core.data.settings import LantmSettings
 from lantm_core.models import lantm
 

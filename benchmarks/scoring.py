@@ -14,13 +14,13 @@ from sklearn.model_selection import KFold, cross_val_predict
 from sklearn.svm import SVC
 
 from benchmarks.corpora import classes, load
-from lantm_core.analysis.coherence import diversity, most_probable, npmi
-from lantm_core.analysis.holdout import Pairs, auc_and_ap, closeness, hide_links
+from lantm_core.analysis.links.holdout import Pairs, auc_and_ap, closeness, hide_links
+from lantm_core.analysis.topics.coherence import diversity, most_probable, npmi
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import Floats
-from lantm_core.data.matrices import undirected_graph
-from lantm_core.data.neighbours import nearest_neighbours
+from lantm_core.numerics.matrices import undirected_graph
+from lantm_core.numerics.neighbours import nearest_neighbours
 
 Scores = dict[str, float]
 FOLDS = 5

@@ -5,14 +5,14 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from lantm_core.analysis.sweep.grid import PAPER_GRID
-from lantm_core.analysis.sweep.running import Machines
 from lantm_core.data.settings import LantmSettings, RunSettings
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.pipeline.importing import import_corpus
 from lantm_core.pipeline.training import train_run
 from lantm_core.project.sweeps import run_sweep
 from lantm_core.project.workspace import Workspace
+from lantm_core.tuning.grid import PAPER_GRID
+from lantm_core.tuning.running import Machines
 from tests.support.browser import Server, Visitor, chromium
 
 # Milliseconds from the input event until a frame is painted, and until the glide's last one is.

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from lantm_core.project.drafts import current_draft
-from lantm_core.ui import session
 from lantm_core.ui.data import overview
 from lantm_core.ui.data.changes import uploads
 from lantm_core.ui.data.network import health
 from lantm_core.ui.data.welcome import welcome
-from lantm_core.ui.widgets import page_header
+from lantm_core.ui.shared import session
+from lantm_core.ui.shared.widgets import page_header
 
 draft = current_draft(session.workspace())
 request, outcome = uploads().request, uploads().outcome

@@ -13,9 +13,9 @@ from lantm_core.export.run_files import run_json
 from lantm_core.export.tables import run_tables
 from lantm_core.export.workbook import workbook
 from lantm_core.project.archive import packed
-from lantm_core.ui.export_figures import figures_section
-from lantm_core.ui.session import require_project
-from lantm_core.ui.widgets import download, literal, page_header
+from lantm_core.ui.export.figures import figures_section
+from lantm_core.ui.shared.session import require_project
+from lantm_core.ui.shared.widgets import download, literal, page_header
 
 page_header("Export", "Everything that a paper needs, with your names, merges and hidden topics.")
 project = require_project()

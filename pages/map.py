@@ -6,8 +6,8 @@ from lantm_core.project.map_view import map_view
 from lantm_core.ui.map.chart import map_chart
 from lantm_core.ui.map.controls import current_focus, map_controls, set_focus
 from lantm_core.ui.map.refining import missing_layout, refine
-from lantm_core.ui.session import require_project
-from lantm_core.ui.widgets import notice, page_header
+from lantm_core.ui.shared.session import require_project
+from lantm_core.ui.shared.widgets import notice, page_header
 
 page_header(
     "Map",

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from lantm_core.analysis.outcome_reasons import topic_pushes
+from lantm_core.analysis.outcomes.reasons import topic_pushes
 from lantm_core.plots.outcomes import pushes_figure
 from lantm_core.ui.outcome.ranking import ranked_documents
 from lantm_core.ui.outcome.scores import held_out_scores
-from lantm_core.ui.session import require_project
-from lantm_core.ui.widgets import empty_state, literal, page_header, show_figure
+from lantm_core.ui.shared.session import require_project
+from lantm_core.ui.shared.widgets import empty_state, literal, page_header, show_figure
 
 page_header("Outcome", "How well the topics predict your labels, and which of them matter.")
 project = require_project()

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from lantm_core.ui.picking import kept
-from lantm_core.ui.session import require_project
-from lantm_core.ui.trends import between_topics, by_group, by_year, rising_and_fading
-from lantm_core.ui.widgets import page_header
+from lantm_core.ui.shared.picking import kept
+from lantm_core.ui.shared.session import require_project
+from lantm_core.ui.shared.widgets import page_header
+from lantm_core.ui.trends.views import between_topics, by_group, by_year, rising_and_fading
 
 page_header(
     "Trends",

@@ -4,8 +4,9 @@ import streamlit as st
 
 from lantm_core.data.settings.sweep import SYMBOLS, WEIGHTS
 from lantm_core.project.sweeps import project_sweep
-from lantm_core.ui import session
 from lantm_core.ui.outcome.options import confirm_refit
+from lantm_core.ui.shared import session
+from lantm_core.ui.shared.widgets import empty_state, page_header
 from lantm_core.ui.tune.adoption import show_adoption, show_recommendation
 from lantm_core.ui.tune.comparison import show_comparison
 from lantm_core.ui.tune.scores import show_cells, show_plots
@@ -13,7 +14,6 @@ from lantm_core.ui.tune.setup import sweep_form, sweep_status
 from lantm_core.ui.tune.slider import show_slider
 from lantm_core.ui.tune.splits import show_splits
 from lantm_core.ui.tune.stability import show_stability
-from lantm_core.ui.widgets import empty_state, page_header
 
 page_header("Tune", "Why this many topics? Would another run give the same ones? Find out here.")
 project = session.require_project()

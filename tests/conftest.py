@@ -3,9 +3,16 @@ from pathlib import Path
 
 import pytest
 
-from lantm_core.data.settings import LantmSettings, RunSettings, TextSettings
+from lantm_core.data.settings import ImportSettings, LantmSettings, RunSettings, TextSettings
+from lantm_core.data.settings.sweep import SweepSettings
+from lantm_core.pipeline.importing import import_corpus
+from lantm_core.pipeline.training import train_run
+from lantm_core.project.sweeps import run_sweep
+from lantm_core.project.workspace import Workspace
+from lantm_core.tuning.running import Machines
 from tests.support.browser import Server, Visitor, chromium, chromium_path
 from tests.support.planted import planted_corpus
+from tests.support.reviews import review_corpus, supervised, write_glove
 
 ROOT = Path(__file__).parents[1]
 
@@ -23,22 +30,77 @@ def real_data():
 
 @pytest.fixture(scope="session")
 def run():
-    from lantm_core.pipeline.training import train_run
-
     settings = RunSettings(text=TextSettings(pretokenized=True), model=LantmSettings(topics=4))
     return train_run(planted_corpus(), settings)
 
 
 @pytest.fixture
 def workspace(tmp_path):
-    from lantm_core.project.workspace import Workspace
-
     return Workspace(tmp_path / "workspace")
 
 
 @pytest.fixture
 def project(workspace, run):
     return workspace.add(run, "Planted")
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, content):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return write
+
+
+@pytest.fixture
+def load(write):
+    """Import files given by name and content, adding no links unless asked to."""
+
+    def load(files, links=None, **settings):
+        paths = [[write(*file) for file in given.items()] for given in (files, links or {})]
+        return import_corpus(*paths, ImportSettings(**({"extra_links": "none"} | settings)))
+
+    return load
+
+
+@pytest.fixture(scope="session", autouse=True)
+def vector_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LANTM_CACHE", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def glove(tmp_path_factory):
+    return write_glove(tmp_path_factory.mktemp("vectors") / "tiny.txt")
+
+
+@pytest.fixture(scope="session")
+def review_run(glove):
+    """Classes, with the last 60 of 300 rows unlabelled, and the tiny vectors."""
+    return train_run(review_corpus(unlabelled=60), supervised(vectors=str(glove)))
+
+
+@pytest.fixture(scope="session")
+def stars_run():
+    return train_run(review_corpus(stars=True), supervised(task="regress"))
+
+
+@pytest.fixture(scope="session")
+def _finished_sweep(run, tmp_path_factory):
+    project = Workspace(tmp_path_factory.mktemp("swept")).add(run, "Planted")
+    grid = SweepSettings(xi=(0, 0.8), topics=(2, 4, 8), seeds=2, stability=True)
+    run_sweep(project, grid, Machines(workers=1))
+    return project
+
+
+@pytest.fixture
+def swept(_finished_sweep, workspace, run):
+    """A project of four planted topics, with a finished sweep."""
+    return workspace.add(run, "Planted", extras_from=_finished_sweep)
 
 
 @pytest.fixture

@@ -1,1 +1,1 @@
-"""What can be computed from a fit: metrics, link rankings, layouts, sweeps and trends."""
+"""What can be computed from a fit, without training again."""

@@ -4,7 +4,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from lantm_core.citations.endpoints import Rows
-from lantm_core.data.matrices import unit_rows
+from lantm_core.numerics.matrices import unit_rows
 
 # A work that more documents cite says little about any two of them. The cap also bounds the
 # product below at this many operations for each reference.

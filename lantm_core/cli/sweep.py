@@ -68,11 +68,11 @@ def command(
     SweepSettings.checked(**axes)  # refuse bad values before any slow work
     importing, settings = split_options(chosen)
 
-    from lantm_core.analysis.sweep.recommendation import recommend
-    from lantm_core.analysis.sweep.running import Machines
     from lantm_core.export.sweep_folder import SweepFolder
     from lantm_core.pipeline.importing import import_corpus
-    from lantm_core.pipeline.sweeping import prepare_sweep, unscored
+    from lantm_core.tuning.preparing import prepare_sweep, unscored
+    from lantm_core.tuning.recommendation import recommend
+    from lantm_core.tuning.running import Machines
 
     with progress_bar() as progress:
         corpus = import_corpus(files, links, importing, progress)

@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from lantm_core.data.matrices import inverse_document_frequency, tfidf
+from lantm_core.numerics.matrices import inverse_document_frequency, tfidf
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,11 +1,11 @@
 """What each figure shows, in print and in the report."""
 
-from lantm_core.analysis.relevance import DEFAULT_WEIGHT
-from lantm_core.analysis.sweep.scores import Sweep
-from lantm_core.analysis.thinning import MOST_LINKS, MOST_POINTS
+from lantm_core.analysis.map.thinning import MOST_LINKS, MOST_POINTS
+from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
 from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.project.layouts import has_layout
 from lantm_core.project.project import Project
+from lantm_core.tuning.scores import Sweep
 
 TOPIC_WORDS = (
     f"Each topic's share of the collection, and its most relevant words (λ = {DEFAULT_WEIGHT}). "

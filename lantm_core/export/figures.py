@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lantm_core.analysis.flow import citation_flow, has_flow
-from lantm_core.analysis.relevance import largest, relevant_words, word_marginal
-from lantm_core.analysis.topic_tree import topic_tree
-from lantm_core.analysis.trends import has_timeline, share_by_year, topic_trends
+from lantm_core.analysis.topics.relevance import largest, relevant_words, word_marginal
+from lantm_core.analysis.topics.tree import topic_tree
+from lantm_core.analysis.trends.flow import citation_flow, has_flow
+from lantm_core.analysis.trends.over_time import has_timeline, share_by_year, topic_trends
 from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.data.topics import Topics
 from lantm_core.export import captions

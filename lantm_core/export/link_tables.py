@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from lantm_core.analysis.missed import citing_documents, missed_works
-from lantm_core.analysis.reasons import explain_links
+from lantm_core.analysis.links.missed import citing_documents, missed_works
+from lantm_core.analysis.links.reasons import explain_links
 from lantm_core.project.project import Project
 
 

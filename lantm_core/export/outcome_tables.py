@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from lantm_core.analysis.outcome_reasons import topic_pushes
+from lantm_core.analysis.outcomes.reasons import topic_pushes
 from lantm_core.data.fit import Predictions
 from lantm_core.data.outcomes import Role
-from lantm_core.data.predictor import Predictor
+from lantm_core.models.slda.predictor import Predictor
 from lantm_core.project.project import Project
 
 

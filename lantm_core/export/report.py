@@ -9,11 +9,10 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from lantm_core.analysis.documents import typical_documents
-from lantm_core.analysis.flow import citation_flow, has_flow
-from lantm_core.analysis.sweep.recommendation import recommend
-from lantm_core.analysis.thinning import links_among, thin_links, thin_rows
-from lantm_core.analysis.trends import has_timeline, share_by_year, topic_trends
+from lantm_core.analysis.map.thinning import links_among, thin_links, thin_rows
+from lantm_core.analysis.topics.documents import typical_documents
+from lantm_core.analysis.trends.flow import citation_flow, has_flow
+from lantm_core.analysis.trends.over_time import has_timeline, share_by_year, topic_trends
 from lantm_core.export import captions
 from lantm_core.export.methods import bibtex, methods_paragraph, reproduction
 from lantm_core.export.networks import doi_address, titles
@@ -31,6 +30,7 @@ from lantm_core.project.layouts import map_positions
 from lantm_core.project.project import Project
 from lantm_core.project.stability import topic_stability
 from lantm_core.project.sweeps import project_comparison, project_sweep
+from lantm_core.tuning.recommendation import recommend
 
 _TYPICAL, _WORDS = 3, 10
 _PLOT_WIDTH = 900  # the style sheet keeps plots at least this wide

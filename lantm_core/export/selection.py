@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from lantm_core.analysis.thinning import Rows
 from lantm_core.export.tables import topic_columns
+from lantm_core.numerics.matrices import Rows
 from lantm_core.project.project import Project
 
 

@@ -4,17 +4,17 @@ import time
 from datetime import timedelta
 from pathlib import Path
 
-from lantm_core.analysis.sweep.experiment import Experiment
-from lantm_core.analysis.sweep.grid import grid_trials
-from lantm_core.analysis.sweep.running import Machines, Workload
-from lantm_core.analysis.sweep.scores import Sweep
-from lantm_core.analysis.sweep.trials import Result, Trial
 from lantm_core.data.progress import Progress, silent
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.export.csv import write_csv
 from lantm_core.export.folder import replacing_file
 from lantm_core.project.store import Store
 from lantm_core.project.trials import TrialStore
+from lantm_core.tuning.experiment import Experiment
+from lantm_core.tuning.grid import grid_trials
+from lantm_core.tuning.running import Machines, Workload
+from lantm_core.tuning.scores import Sweep
+from lantm_core.tuning.trials import Result, Trial
 
 _SECONDS_BETWEEN_WRITES = 2
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
-from lantm_core.analysis.coherence import most_probable
+from lantm_core.analysis.topics.coherence import most_probable
 from lantm_core.data.fit import Floats
 from lantm_core.data.topics import Topics
 from lantm_core.export.link_tables import predicted_links

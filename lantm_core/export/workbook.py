@@ -8,8 +8,8 @@ import pandas as pd
 from xlsxwriter import Workbook
 from xlsxwriter.worksheet import Worksheet
 
-from lantm_core.analysis.flow import citation_flow, has_flow
-from lantm_core.analysis.trends import has_timeline, share_by_year, topic_trends
+from lantm_core.analysis.trends.flow import citation_flow, has_flow
+from lantm_core.analysis.trends.over_time import has_timeline, share_by_year, topic_trends
 from lantm_core.export.corpus_tables import documents_table, links_table
 from lantm_core.export.link_tables import missed_papers
 from lantm_core.export.methods import methods_paragraph

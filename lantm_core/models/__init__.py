@@ -18,7 +18,8 @@ warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated", FutureWarn
 
 
 def _package(settings: AnyModelSettings) -> ModuleType:
-    return import_module(".lantm" if isinstance(settings, LantmSettings) else ".slda", __name__)
+    package = ".lantm" if isinstance(settings, LantmSettings) else ".slda.model"
+    return import_module(package, __name__)
 
 
 def fit(

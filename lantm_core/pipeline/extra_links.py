@@ -9,11 +9,11 @@ import scipy.sparse as sp
 from lantm_core.citations.coupling import coupled_pairs
 from lantm_core.citations.endpoints import Rows
 from lantm_core.data.corpus import Corpus
-from lantm_core.data.matrices import inverse_document_frequency, tfidf
-from lantm_core.data.neighbours import nearest_neighbours
 from lantm_core.data.progress import Progress, Step
 from lantm_core.data.settings import TextSettings
 from lantm_core.errors import LantmError
+from lantm_core.numerics.matrices import inverse_document_frequency, tfidf
+from lantm_core.numerics.neighbours import nearest_neighbours
 from lantm_core.pipeline.import_links import link_frame
 
 THIN_CITATIONS = 5  # to and from one document

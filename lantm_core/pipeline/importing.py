@@ -9,9 +9,9 @@ import scipy.sparse as sp
 
 from lantm_core.citations.endpoints import Rows, match_names
 from lantm_core.data.corpus import Corpus, ImportReport
-from lantm_core.data.matrices import undirected_graph
 from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.data.settings import ImportSettings
+from lantm_core.numerics.matrices import undirected_graph
 from lantm_core.pipeline.extra_links import add_extra_links
 from lantm_core.pipeline.import_documents import Merged, known_records, merge_tables
 from lantm_core.pipeline.import_links import Matcher, distinct_links, is_directed, listed_links

@@ -11,7 +11,7 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from lantm_core import models
-from lantm_core.analysis.suggestions import suggest_for_new
+from lantm_core.analysis.links.suggestions import suggest_for_new
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import NewDocuments
 from lantm_core.data.fit import Inference

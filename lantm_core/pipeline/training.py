@@ -8,18 +8,18 @@ import numpy as np
 import scipy.sparse as sp
 
 from lantm_core import models
-from lantm_core.analysis.coherence import diversity, most_probable, npmi
-from lantm_core.analysis.outcomes import outcome_metrics, outcome_notes
-from lantm_core.analysis.suggestions import suggest_links
+from lantm_core.analysis.links.suggestions import suggest_links
+from lantm_core.analysis.outcomes.scores import outcome_metrics, outcome_notes
+from lantm_core.analysis.topics.coherence import diversity, most_probable, npmi
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import TopicFit
-from lantm_core.data.matrices import undirected_graph
 from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.data.run import Run, RunRecord
 from lantm_core.data.settings import RunSettings, SldaSettings
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
+from lantm_core.numerics.matrices import undirected_graph
 from lantm_core.text import background_words, count_words
 
 _RECORDED_PACKAGES = ("lantm-explorer", "torch", "torch-geometric", "numpy", "scipy", "simplemma")

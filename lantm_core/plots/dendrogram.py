@@ -4,8 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 from scipy.cluster import hierarchy
 
-from lantm_core.analysis.labels import shortened, text_width
-from lantm_core.analysis.topic_tree import topic_tree
+from lantm_core.analysis.map.labels import shortened, text_width
+from lantm_core.analysis.topics.tree import topic_tree
 from lantm_core.data.topics import Topics
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.style import MUTED, styled

@@ -1,6 +1,6 @@
 """One document tied to two columns of others, as SVG to stand between two lists of titles."""
 
-from lantm_core.analysis.thinning import Rows
+from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.palette import topic_colour
 
 LINE_HEIGHT = 28

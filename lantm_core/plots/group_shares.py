@@ -3,7 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
-from lantm_core.analysis.labels import shortened
+from lantm_core.analysis.map.labels import shortened
 from lantm_core.plots.dot_matrix import dot_matrix
 from lantm_core.plots.style import literal
 from lantm_core.plots.topic_labels import with_topic_rows

@@ -4,9 +4,9 @@ from importlib.resources import files
 
 import numpy as np
 
-from lantm_core.analysis.layout import principal_coordinates
+from lantm_core.analysis.map.layout import principal_coordinates
 from lantm_core.analysis.memo import remembered
-from lantm_core.analysis.topic_similarity import topic_similarity
+from lantm_core.analysis.topics.similarity import topic_similarity
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.topics import Topics
 

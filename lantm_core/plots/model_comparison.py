@@ -3,9 +3,9 @@
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots
 
-from lantm_core.analysis.sweep.comparison import Comparison
-from lantm_core.analysis.sweep.metrics import METRICS
 from lantm_core.plots.style import ACCENT, MUTED, styled
+from lantm_core.tuning.comparison import Comparison
+from lantm_core.tuning.metrics import METRICS
 
 _SHOWN = ("auc", "npmi", "diversity", "macro_f1")
 

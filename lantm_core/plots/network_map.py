@@ -7,8 +7,8 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from lantm_core.analysis.labels import label_anchors, place_labels, shortened, text_width
-from lantm_core.analysis.layout import Points
+from lantm_core.analysis.map.labels import label_anchors, place_labels, shortened, text_width
+from lantm_core.analysis.map.layout import Points
 from lantm_core.plots.colouring import GREY, Colouring
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.style import ACCENT, MUTED, literal, styled

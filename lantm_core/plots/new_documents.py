@@ -6,7 +6,7 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from lantm_core.analysis.labels import shortened
+from lantm_core.analysis.map.labels import shortened
 from lantm_core.data.fit import Floats
 from lantm_core.data.topics import Topics
 from lantm_core.plots.colouring import by_topic

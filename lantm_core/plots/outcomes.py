@@ -4,8 +4,8 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from lantm_core.analysis.labels import shortened
-from lantm_core.analysis.outcomes import Values
+from lantm_core.analysis.map.labels import shortened
+from lantm_core.analysis.outcomes.scores import Values
 from lantm_core.data.topics import Topics
 from lantm_core.plots.style import ACCENT, MUTED, literal, styled
 from lantm_core.plots.topic_labels import with_topic_rows

@@ -2,10 +2,10 @@
 
 import plotly.graph_objects as go
 
-from lantm_core.analysis.sweep.metrics import METRICS, plotted_range
-from lantm_core.analysis.sweep.scores import Sweep
 from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.plots.style import styled
+from lantm_core.tuning.metrics import METRICS, plotted_range
+from lantm_core.tuning.scores import Sweep
 
 _BLUES = ["#e8effb", "#8fb0ea", "#1f4596"]
 

@@ -7,10 +7,10 @@ import plotly.graph_objects as go
 from plotly.colors import sample_colorscale
 from plotly.subplots import make_subplots
 
-from lantm_core.analysis.sweep.metrics import METRICS, plotted_range
-from lantm_core.analysis.sweep.scores import Sweep
 from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.plots.style import styled
+from lantm_core.tuning.metrics import METRICS, plotted_range
+from lantm_core.tuning.scores import Sweep
 
 _ORDERED = ["#6b57c9", "#0072b2", "#009e73", "#e69f00", "#d55e00"]
 _PANEL_HEIGHT = 230

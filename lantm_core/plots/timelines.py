@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lantm_core.analysis.trends import Doubles
+from lantm_core.analysis.trends.over_time import Doubles
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.style import MUTED, literal, styled
 from lantm_core.plots.topic_labels import topic_label

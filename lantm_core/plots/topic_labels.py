@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from lantm_core.analysis.labels import shortened
+from lantm_core.analysis.map.labels import shortened
 from lantm_core.plots.style import literal
 
 

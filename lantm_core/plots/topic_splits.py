@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lantm_core.analysis.labels import shortened
-from lantm_core.analysis.sweep.splits import Splits
+from lantm_core.analysis.map.labels import shortened
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.style import literal, styled
+from lantm_core.tuning.splits import Splits
 
 _LINE = 17  # pixels of height for a label
 _BAR = 0.025  # of the distance between two levels

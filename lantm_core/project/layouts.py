@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from lantm_core.analysis.layout import quick_layout
+from lantm_core.analysis.map.layout import quick_layout
 from lantm_core.analysis.memo import remembered
 from lantm_core.data.fit import Floats, TopicFit
 from lantm_core.project.project import Project

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lantm_core.analysis.documents import search_documents
-from lantm_core.analysis.network import INSTANT_REACH, WHOLE_REACH, best_connected, force_layout
-from lantm_core.analysis.relevance import largest
-from lantm_core.analysis.thinning import Rows, links_among
+from lantm_core.analysis.map.network import INSTANT_REACH, WHOLE_REACH, best_connected, force_layout
+from lantm_core.analysis.map.thinning import links_among
+from lantm_core.analysis.topics.documents import search_documents
+from lantm_core.analysis.topics.relevance import largest
 from lantm_core.data.fit import Floats
-from lantm_core.data.matrices import undirected_graph
 from lantm_core.data.run import Run
+from lantm_core.numerics.matrices import Rows, undirected_graph
 from lantm_core.project.layouts import has_layout, map_positions, read_layout
 from lantm_core.project.project import Project
 

@@ -9,7 +9,7 @@ from typing import Literal, Self
 
 from pydantic import AwareDatetime, BaseModel
 
-from lantm_core.analysis.topics import view_topics
+from lantm_core.analysis.topics.building import view_topics
 from lantm_core.data.run import Run, RunRecord
 from lantm_core.data.settings import LantmSettings
 from lantm_core.data.topics import Edit, Topics

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from lantm_core.analysis.sweep.experiment import Experiment
-from lantm_core.analysis.sweep.running import Machines
-from lantm_core.analysis.sweep.stability import found_again, topic_words
-from lantm_core.analysis.sweep.trials import Trial, seeds_from
 from lantm_core.data.progress import Progress, silent
 from lantm_core.project.project import Project
 from lantm_core.project.trials import TrialStore
+from lantm_core.tuning.experiment import Experiment
+from lantm_core.tuning.running import Machines
+from lantm_core.tuning.stability import found_again, topic_words
+from lantm_core.tuning.trials import Trial, seeds_from
 
 RUNS = 10
 

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 
 from pydantic import BaseModel, Field
 
-from lantm_core.analysis.sweep.classification import label_classes
-from lantm_core.analysis.sweep.comparison import Comparison, comparison_trials
-from lantm_core.analysis.sweep.experiment import Experiment
-from lantm_core.analysis.sweep.grid import grid_trials
-from lantm_core.analysis.sweep.recommendation import describe_cell, recommend
-from lantm_core.analysis.sweep.running import Machines, Workload
-from lantm_core.analysis.sweep.scores import Sweep
-from lantm_core.analysis.sweep.trials import Trial
 from lantm_core.data.progress import Progress, silent
 from lantm_core.data.settings.sweep import SYMBOLS, SweepSettings
 from lantm_core.pipeline.training import check_topics, fit_run
 from lantm_core.project.project import Project
 from lantm_core.project.trials import TrialStore
 from lantm_core.project.workspace import Workspace
+from lantm_core.tuning.classification import label_classes
+from lantm_core.tuning.comparison import Comparison, comparison_trials
+from lantm_core.tuning.experiment import Experiment
+from lantm_core.tuning.grid import grid_trials
+from lantm_core.tuning.recommendation import describe_cell, recommend
+from lantm_core.tuning.running import Machines, Workload
+from lantm_core.tuning.scores import Sweep
+from lantm_core.tuning.trials import Trial
 
 
 class _Latest(BaseModel):

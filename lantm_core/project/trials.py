@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lantm_core.analysis.sweep.experiment import Experiment
-from lantm_core.analysis.sweep.running import Machines, Workload
-from lantm_core.analysis.sweep.trials import Result, Results, Trial
 from lantm_core.data.progress import Progress, Step
 from lantm_core.project.store import Store
+from lantm_core.tuning.experiment import Experiment
+from lantm_core.tuning.running import Machines, Workload
+from lantm_core.tuning.trials import Result, Results, Trial
 
 _SCORE = "score."
 

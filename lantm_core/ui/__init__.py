@@ -1,1 +1,1 @@
-"""The app's shell, session state and shared widgets."""
+"""The app: its shell, what all pages share, and one folder for each page's sections."""

@@ -6,9 +6,9 @@ import streamlit as st
 
 from lantm_core.data.limits import limits
 from lantm_core.errors import LantmError
-from lantm_core.ui import jobs, navigation, session
-from lantm_core.ui.clicks import follow_clicks
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.ui.shared import jobs, navigation, session
+from lantm_core.ui.shared.clicks import follow_clicks
+from lantm_core.ui.shared.widgets import literal, notice
 from lantm_core.webapp import ASSETS
 
 

@@ -7,8 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 import lantm_core as lantm
-from lantm_core.analysis.layout import quick_layout
-from lantm_core.analysis.sweep.running import Machines
+from lantm_core.analysis.map.layout import quick_layout
 from lantm_core.data.settings import split_options
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.data.topics import Edit
@@ -20,6 +19,7 @@ from lantm_core.project.project import FORMAT_VERSION
 from lantm_core.project.stability import measure_stability
 from lantm_core.project.sweeps import adopt_cell, run_sweep
 from lantm_core.project.workspace import Workspace
+from lantm_core.tuning.running import Machines
 from tests.support.planted import planted_corpus
 
 MODELS = ("lantm", "lantm-paper", "na-we-slda", "lda")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from lantm_core.analysis.layout import quick_layout
+from lantm_core.analysis.map.layout import quick_layout
 from lantm_core.project.layouts import save_layout
 
 HOSTILE = ("![](x.png)", "</script><b>bold</b>", "$x$", "=1+1", '"><img src=x.png>')

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lantm_core.analysis.sweep.running import Machines
-from lantm_core.analysis.sweep.stability import found_again, resample
 from lantm_core.data.topics import Edit
 from lantm_core.pipeline.training import train_run
 from lantm_core.project.stability import measure_stability, topic_stability
 from lantm_core.project.sweeps import project_comparison, run_comparison
+from lantm_core.tuning.running import Machines
+from lantm_core.tuning.stability import found_again, resample
 from tests.support.planted import planted_corpus
 
 HERE = Machines(workers=1)

@@ -17,7 +17,7 @@ from click.testing import CliRunner
 from lantm_core.cli import main
 from tests.support.browser import wait_until
 from tests.support.planted import write_planted
-from tests.tuning.sweep_command import is_gone, scores, sweeping
+from tests.support.sweep_command import is_gone, scores, sweeping
 
 pytest.importorskip("ray")
 

@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from lantm_core.analysis.sweep.recommendation import recommend
-from lantm_core.analysis.sweep.scores import Sweep
-from lantm_core.analysis.sweep.trials import Result, Trial
 from lantm_core.data.settings import LantmSettings
 from lantm_core.data.settings.sweep import SweepSettings
+from lantm_core.tuning.recommendation import recommend
+from lantm_core.tuning.scores import Sweep
+from lantm_core.tuning.trials import Result, Trial
 
 GOOD = {"npmi": 0.2, "diversity": 0.9, "auc": 0.9, "stability": 1.0}
 

@@ -5,17 +5,17 @@ import pandas as pd
 import pytest
 
 from lantm_core import models
-from lantm_core.analysis.sweep.classification import MOST_CLASSES, MOST_DOCUMENTS, label_classes
-from lantm_core.analysis.sweep.experiment import Experiment
-from lantm_core.analysis.sweep.grid import complete_grid
-from lantm_core.analysis.sweep.recommendation import recommend
-from lantm_core.analysis.sweep.running import Machines
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.settings import SldaSettings
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.errors import CancelledError, LantmError
 from lantm_core.project.archive import opened, pack
 from lantm_core.project.sweeps import adopt_cell, how_chosen, project_sweep, run_sweep
+from lantm_core.tuning.classification import MOST_CLASSES, MOST_DOCUMENTS, label_classes
+from lantm_core.tuning.experiment import Experiment
+from lantm_core.tuning.grid import complete_grid
+from lantm_core.tuning.recommendation import recommend
+from lantm_core.tuning.running import Machines
 
 HERE = Machines(workers=1)
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from lantm_core.analysis.relevance import DEFAULT_WEIGHT
-from lantm_core.analysis.sweep.stability import SAMPLE_SHARE, TOPIC_WORDS
+from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.run import Run
 from lantm_core.data.settings import LantmSettings, SldaSettings
@@ -14,6 +13,7 @@ from lantm_core.project.layouts import has_layout
 from lantm_core.project.project import Project
 from lantm_core.project.stability import topic_stability
 from lantm_core.project.sweeps import how_chosen, project_comparison
+from lantm_core.tuning.stability import SAMPLE_SHARE, TOPIC_WORDS
 
 _MOST_FILES = 6
 _FOUND_USUALLY = 0.8

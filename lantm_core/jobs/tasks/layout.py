@@ -4,7 +4,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from lantm_core.analysis.network import WHOLE_REACH, best_connected, force_layout
+from lantm_core.analysis.map.network import WHOLE_REACH, best_connected, force_layout
 from lantm_core.data.progress import Progress, Step
 from lantm_core.jobs.task import ProjectTask
 from lantm_core.project.layouts import map_positions, save_layout
@@ -17,7 +17,7 @@ class UmapTask(ProjectTask):
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
         progress(Step("Loading UMAP"))
-        from lantm_core.analysis.umap_layout import umap_layout
+        from lantm_core.analysis.map.umap_layout import umap_layout
 
         progress(Step("Placing the documents"))
         project = workspace.project(self.project)

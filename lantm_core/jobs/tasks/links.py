@@ -2,11 +2,11 @@
 
 from typing import ClassVar
 
-from lantm_core.analysis.link_check import check_links
 from lantm_core.data.progress import Progress
 from lantm_core.jobs.task import ProjectTask
 from lantm_core.project.link_check import save_link_check
 from lantm_core.project.workspace import Workspace
+from lantm_core.tuning.link_check import check_links
 
 
 class LinkCheckTask(ProjectTask):

@@ -11,7 +11,6 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding
 
-from lantm_core.data.matrices import tfidf
 from lantm_core.data.progress import Progress
 from lantm_core.data.settings import LantmSettings
 from lantm_core.models.kernels import Sparse, word_log_likelihood
@@ -32,6 +31,7 @@ from lantm_core.models.lantm.prior import Prior
 from lantm_core.models.lantm.recipe import Recipe
 from lantm_core.models.lantm.training import minimise
 from lantm_core.models.lantm.weights import Trained, Weights, encoder_weights, load_encoder
+from lantm_core.numerics.matrices import tfidf
 
 _BACKGROUND = 0.5
 _ENCODER_RATE, _PHI_RATE = 0.01, 0.001

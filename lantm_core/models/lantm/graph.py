@@ -11,9 +11,9 @@ from torch import Tensor
 from torch_geometric.nn.conv.gcn_conv import gcn_norm
 
 from lantm_core.data.dataset import Dataset, NewDocuments
-from lantm_core.data.matrices import tfidf, undirected_graph
-from lantm_core.data.neighbours import nearest_neighbours
 from lantm_core.models.kernels import Sparse
+from lantm_core.numerics.matrices import tfidf, undirected_graph
+from lantm_core.numerics.neighbours import nearest_neighbours
 
 TEXT_NEIGHBOURS = 10
 

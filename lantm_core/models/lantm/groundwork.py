@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from lantm_core.data.dataset import Dataset
-from lantm_core.data.matrices import tfidf
-from lantm_core.data.neighbours import nearest_neighbours
 from lantm_core.models.kernels import Sparse
 from lantm_core.models.lantm.graph import TEXT_NEIGHBOURS, Graph, training_links
 from lantm_core.models.lantm.nmf import singular_basis
+from lantm_core.numerics.matrices import tfidf
+from lantm_core.numerics.neighbours import nearest_neighbours
 
 Part = TypeVar("Part")
 

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import Floats, TopicFit
 from lantm_core.data.outcomes import Outcome, deal_roles, read_outcome
-from lantm_core.data.predictor import BETA, Predictor
 from lantm_core.data.progress import Progress, silent
 from lantm_core.data.settings import SldaSettings
 from lantm_core.errors import LantmError
@@ -20,6 +19,7 @@ from lantm_core.models.slda.embedding import Embedding, embed
 from lantm_core.models.slda.lda import propagate, random_messages
 from lantm_core.models.slda.messages import Messages, label_free_shares
 from lantm_core.models.slda.parts import cut_parts
+from lantm_core.models.slda.predictor import BETA, Predictor
 from lantm_core.models.slda.training import Trainer
 
 SMALLEST_BATCH = 2_000

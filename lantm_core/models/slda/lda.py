@@ -3,10 +3,10 @@
 import torch
 from torch import Tensor
 
-from lantm_core.data.predictor import BETA
 from lantm_core.data.progress import Progress, Step
 from lantm_core.models.slda.batches import Batch
 from lantm_core.models.slda.messages import Messages, as_mass, shares
+from lantm_core.models.slda.predictor import BETA
 
 MOST_SWEEPS = 150
 SWEEPS_PER_CHECK = 5  # reading the loss waits for the device, so it is read seldom

@@ -6,8 +6,8 @@ A message μ_dw is a distribution over the K topics. `mass` is x_dw · μ_dw, of
 import torch
 from torch import Tensor
 
-from lantm_core.data.predictor import ALPHA, BETA
 from lantm_core.models.slda.batches import Batch
+from lantm_core.models.slda.predictor import ALPHA, BETA
 
 ROUNDS = 20
 

@@ -7,8 +7,9 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from lantm_core.analysis.labels import label_anchors, place_labels, text_width
-from lantm_core.analysis.thinning import Rows, links_among, thin_links, thin_rows
+from lantm_core.analysis.map.labels import label_anchors, place_labels, text_width
+from lantm_core.analysis.map.thinning import links_among, thin_links, thin_rows
+from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.print.page import GREY, SMALL_FONT, canvas, fitted, wrapped
 

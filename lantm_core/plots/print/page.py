@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from lantm_core.analysis.labels import shortened, text_width
+from lantm_core.analysis.map.labels import shortened, text_width
 from lantm_core.plots.print.fonts import font_families, pdf_font_type
 from lantm_core.plots.xml_text import one_line
 

@@ -5,7 +5,7 @@ import math
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lantm_core.analysis.labels import text_width
+from lantm_core.analysis.map.labels import text_width
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.print.page import GREY, SMALL_FONT, canvas, fitted, wrapped
 

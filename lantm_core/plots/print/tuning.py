@@ -7,10 +7,10 @@ from matplotlib import colormaps
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from lantm_core.analysis.sweep.metrics import METRICS
-from lantm_core.analysis.sweep.scores import Sweep
 from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.plots.print.page import panel, sheet
+from lantm_core.tuning.metrics import METRICS
+from lantm_core.tuning.scores import Sweep
 
 _LEFT, _RIGHT, _HEAD, _FOOT, _PLOT = 25, 6, 13, 22, 66
 _KEY_WIDTH, _KEY_LINE = 55, 10

@@ -7,7 +7,7 @@ import streamlit as st
 from lantm_core.jobs.tasks.importing import ImportTask
 from lantm_core.project.drafts import close_draft
 from lantm_core.project.uploads import Uploads
-from lantm_core.ui import jobs, session
+from lantm_core.ui.shared import jobs, session
 
 
 def uploads() -> Uploads:

@@ -9,7 +9,7 @@ from lantm_core.data.settings.importing import COLUMN_SETTINGS, ImportSettings
 from lantm_core.export.corpus_tables import documents_table
 from lantm_core.project.uploads import Request, TableColumns
 from lantm_core.ui.data.changes import choose
-from lantm_core.ui.widgets import literal
+from lantm_core.ui.shared.widgets import literal
 
 DOCUMENT_ROLES = ("text", "title", "id", "year", "label", "references")
 LINK_ENDS = ("source", "target")

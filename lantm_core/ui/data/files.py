@@ -9,7 +9,7 @@ from lantm_core.pipeline.import_reports import file_summary
 from lantm_core.project.uploads import Outcome
 from lantm_core.readers.inputs import LOOSE_NOTES
 from lantm_core.ui.data.changes import remove
-from lantm_core.ui.widgets import notice
+from lantm_core.ui.shared.widgets import notice
 
 _SHOWN_WITHOUT_SCROLLING = 6
 _MOST_FAULTS = 5

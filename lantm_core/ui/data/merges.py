@@ -5,7 +5,7 @@ import streamlit as st
 from lantm_core.data.corpus import Corpus
 from lantm_core.project.uploads import Request
 from lantm_core.ui.data.changes import choose
-from lantm_core.ui.widgets import literal
+from lantm_core.ui.shared.widgets import literal
 
 _HEADINGS = {
     "title": "Record",

@@ -7,7 +7,7 @@ from lantm_core.data.corpus import Corpus
 from lantm_core.export.corpus_tables import import_summary
 from lantm_core.project.uploads import Request
 from lantm_core.ui.data.changes import choose
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.ui.shared.widgets import literal, notice
 
 _EXTRA_LINKS = {
     "auto": "Automatic",

@@ -8,14 +8,14 @@ from lantm_core.export.corpus_tables import IMPORT_FILES
 from lantm_core.jobs.tasks.importing import ImportTask
 from lantm_core.project.drafts import Draft
 from lantm_core.project.uploads import Outcome, Request
-from lantm_core.ui import jobs, navigation
 from lantm_core.ui.data import changes
 from lantm_core.ui.data.documents import DOCUMENT_ROLES, LINK_ENDS, column_choices, preview
 from lantm_core.ui.data.files import file_list
 from lantm_core.ui.data.merges import merges_section
 from lantm_core.ui.data.network import link_choices, network_section
-from lantm_core.ui.vocabulary import vocabulary_section
-from lantm_core.ui.widgets import download, literal, notice
+from lantm_core.ui.data.vocabulary import vocabulary_section
+from lantm_core.ui.shared import jobs, navigation
+from lantm_core.ui.shared.widgets import download, literal, notice
 
 
 def actions(draft: Draft | None, request: Request, outcome: Outcome) -> None:

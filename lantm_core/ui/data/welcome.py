@@ -4,8 +4,8 @@ import streamlit as st
 
 from lantm_core.readers.databases import DATABASES, WEB_OF_SCIENCE
 from lantm_core.ui.data.changes import drop_zone
-from lantm_core.ui.sample import sample_button
-from lantm_core.ui.widgets import literal
+from lantm_core.ui.data.sample import sample_button
+from lantm_core.ui.shared.widgets import literal
 
 _KINDS = {
     ":material/library_books: Database exports": "Scopus, Web of Science, OpenAlex, Semantic "

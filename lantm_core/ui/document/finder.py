@@ -3,12 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.documents import bridges, search_documents, text_shares
-from lantm_core.analysis.relevance import largest
+from lantm_core.analysis.topics.documents import bridges, search_documents, text_shares
+from lantm_core.analysis.topics.relevance import largest
 from lantm_core.project.project import Project
-from lantm_core.ui.document_list import document_link, document_list
-from lantm_core.ui.picking import kept
-from lantm_core.ui.widgets import literal, notice, topic_chip
+from lantm_core.ui.shared.document_list import document_link, document_list
+from lantm_core.ui.shared.picking import kept
+from lantm_core.ui.shared.widgets import literal, notice, topic_chip
 
 _LISTED = 30
 

@@ -5,14 +5,14 @@ from base64 import b64encode
 import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.documents import cited_and_citing
-from lantm_core.analysis.relevance import largest
-from lantm_core.analysis.thinning import Rows
+from lantm_core.analysis.topics.documents import cited_and_citing
+from lantm_core.analysis.topics.relevance import largest
+from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.ego_network import LINE_HEIGHT, ego_network_svg
 from lantm_core.project.project import Project
-from lantm_core.ui.document_list import document_link
-from lantm_core.ui.tables import document_table
-from lantm_core.ui.widgets import literal
+from lantm_core.ui.shared.document_list import document_link
+from lantm_core.ui.shared.tables import document_table
+from lantm_core.ui.shared.widgets import literal
 
 _MOST_A_SIDE = 12
 

@@ -5,13 +5,13 @@ from urllib.parse import quote
 
 import streamlit as st
 
-from lantm_core.analysis.documents import text_shares
-from lantm_core.analysis.word_topics import topic_mentions
+from lantm_core.analysis.topics.documents import text_shares
+from lantm_core.analysis.topics.word_topics import topic_mentions
 from lantm_core.plots.palette import topic_colour
 from lantm_core.project.project import Project
-from lantm_core.ui.document_list import byline
-from lantm_core.ui.share_bars import share_bars
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.ui.shared.document_list import byline
+from lantm_core.ui.shared.share_bars import share_bars
+from lantm_core.ui.shared.widgets import literal, notice
 
 _MOST_LETTERS = 20_000
 

@@ -4,13 +4,14 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from lantm_core.analysis.thinning import MOST_POINTS, Rows, links_among, thin_links, thin_rows
+from lantm_core.analysis.map.thinning import MOST_POINTS, links_among, thin_links, thin_rows
+from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.network_map import map_figure
 from lantm_core.project.map_view import MapView
 from lantm_core.project.project import Project
 from lantm_core.ui.map.controls import Controls
 from lantm_core.ui.map.selection import chart_key, selected_rows, selection_panel, selection_table
-from lantm_core.ui.widgets import literal, show_figure
+from lantm_core.ui.shared.widgets import literal, show_figure
 
 _CONFIG = {
     "displayModeBar": True,

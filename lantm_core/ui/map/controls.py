@@ -9,13 +9,13 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
-from lantm_core.analysis.network import pagerank
+from lantm_core.analysis.map.network import pagerank
 from lantm_core.data.corpus import Corpus
 from lantm_core.plots.colouring import Colouring, by_blend, by_column, by_share, by_topic
 from lantm_core.project.map_view import Focus
 from lantm_core.project.project import Project
-from lantm_core.ui.navigation import go
-from lantm_core.ui.picking import kept, state_key
+from lantm_core.ui.shared.navigation import go
+from lantm_core.ui.shared.picking import kept, state_key
 
 _UNCOLOURABLE = ("id", "title", "text", "doi")
 

@@ -7,9 +7,9 @@ from lantm_core.jobs.tasks.layout import ForceLayoutTask, UmapTask
 from lantm_core.project.layouts import Layout, has_layout
 from lantm_core.project.map_view import wants_whole_force_layout
 from lantm_core.project.project import Project
-from lantm_core.ui import jobs
 from lantm_core.ui.map.selection import is_selecting
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.ui.shared import jobs
+from lantm_core.ui.shared.widgets import literal, notice
 
 _NOTES = {
     "umap": "This is a quick layout. UMAP will replace it soon, or in minutes the very first time.",

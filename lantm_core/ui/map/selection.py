@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.documents import documents_inside
-from lantm_core.analysis.relevance import largest
-from lantm_core.analysis.thinning import Rows
+from lantm_core.analysis.map.thinning import documents_inside
+from lantm_core.analysis.topics.relevance import largest
 from lantm_core.export.csv import csv_bytes
 from lantm_core.export.selection import chosen_documents
+from lantm_core.numerics.matrices import Rows
 from lantm_core.project.map_view import Focus, MapView
 from lantm_core.project.project import Project
-from lantm_core.ui.document_list import byline, document_link
 from lantm_core.ui.map.controls import set_focus
-from lantm_core.ui.navigation import open_document
-from lantm_core.ui.share_bars import share_bars
-from lantm_core.ui.tables import document_table
-from lantm_core.ui.widgets import download, literal
+from lantm_core.ui.shared.document_list import byline, document_link
+from lantm_core.ui.shared.navigation import open_document
+from lantm_core.ui.shared.share_bars import share_bars
+from lantm_core.ui.shared.tables import document_table
+from lantm_core.ui.shared.widgets import download, literal
 
 _MOST_LISTED = 1_000
 _OPENING = 240

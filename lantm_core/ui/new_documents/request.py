@@ -6,9 +6,9 @@ from lantm_core.data.settings import SldaSettings
 from lantm_core.jobs.tasks.prediction import PredictionTask
 from lantm_core.project.new_documents import new_uploads
 from lantm_core.project.project import Project
-from lantm_core.ui import jobs, session
 from lantm_core.ui.outcome.options import confirm_refit
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.ui.shared import jobs, session
+from lantm_core.ui.shared.widgets import literal, notice
 
 
 def ask_for_documents(project: Project) -> None:

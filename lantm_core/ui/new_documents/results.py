@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from lantm_core.analysis.placement import place_on_map
-from lantm_core.analysis.thinning import thin_rows
+from lantm_core.analysis.map.placement import place_on_map
+from lantm_core.analysis.map.thinning import thin_rows
 from lantm_core.data.topics import regroup
 from lantm_core.export.csv import csv_bytes
 from lantm_core.export.new_tables import new_documents_table, papers_to_cite
@@ -13,10 +13,10 @@ from lantm_core.pipeline.prediction import Predicted, has_clues
 from lantm_core.plots.new_documents import new_documents_map
 from lantm_core.project.layouts import map_positions
 from lantm_core.project.project import Project
-from lantm_core.ui.document_list import document_list
 from lantm_core.ui.outcome.explanation import describe_prediction
-from lantm_core.ui.share_bars import share_bars
-from lantm_core.ui.widgets import download, literal, notice, show_figure
+from lantm_core.ui.shared.document_list import document_list
+from lantm_core.ui.shared.share_bars import share_bars
+from lantm_core.ui.shared.widgets import download, literal, notice, show_figure
 
 _MOST_LISTED = 5_000
 _MOST_MARKED = 300

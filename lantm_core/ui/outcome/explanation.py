@@ -5,12 +5,12 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.outcome_reasons import document_reasons
+from lantm_core.analysis.outcomes.reasons import document_reasons
 from lantm_core.data.fit import Predictions
 from lantm_core.data.outcomes import Role
-from lantm_core.data.predictor import Predictor
+from lantm_core.models.slda.predictor import Predictor
 from lantm_core.project.project import Project
-from lantm_core.ui.widgets import literal, topic_chip
+from lantm_core.ui.shared.widgets import literal, topic_chip
 
 _SHOWN = 7
 _USES = {

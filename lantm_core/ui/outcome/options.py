@@ -11,9 +11,9 @@ from lantm_core.data.settings import AnyModelSettings, SldaSettings
 from lantm_core.data.settings.slda import ENGLISH_VECTORS, MULTILINGUAL_VECTORS, NAMED_VECTORS
 from lantm_core.errors import LantmError
 from lantm_core.models.vectors.hub import downloaded_folder
-from lantm_core.ui.forms import settings_fields
-from lantm_core.ui.session import is_shared
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.ui.shared.forms import settings_fields
+from lantm_core.ui.shared.session import is_shared
+from lantm_core.ui.shared.widgets import literal, notice
 
 _TASKS = {"classify": "A class", "regress": "A number"}
 _LANGUAGES = {ENGLISH_VECTORS: "English", MULTILINGUAL_VECTORS: "other languages"}

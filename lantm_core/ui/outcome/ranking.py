@@ -5,13 +5,13 @@ import streamlit as st
 
 from lantm_core.data.fit import Predictions
 from lantm_core.data.outcomes import Role
-from lantm_core.data.predictor import Predictor
 from lantm_core.export.csv import csv_bytes
 from lantm_core.export.outcome_tables import prediction_columns, predictions_table
+from lantm_core.models.slda.predictor import Predictor
 from lantm_core.project.project import Project
-from lantm_core.ui.picking import state_key
-from lantm_core.ui.tables import document_table
-from lantm_core.ui.widgets import download, literal
+from lantm_core.ui.shared.picking import state_key
+from lantm_core.ui.shared.tables import document_table
+from lantm_core.ui.shared.widgets import download, literal
 
 _MOST_ROWS = 2_000
 _GROUPS = {"Unlabelled": [Role.UNLABELLED], "Held out": [Role.TEST], "All": list(Role)}

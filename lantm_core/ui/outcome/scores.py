@@ -3,13 +3,13 @@
 import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.outcomes import confusion, outcome_notes, verdict
+from lantm_core.analysis.outcomes.scores import confusion, outcome_notes, verdict
 from lantm_core.data.fit import Predictions
 from lantm_core.data.outcomes import Role
-from lantm_core.data.predictor import Predictor
 from lantm_core.data.run import Run
+from lantm_core.models.slda.predictor import Predictor
 from lantm_core.plots.outcomes import confusion_figure, scatter_figure
-from lantm_core.ui.widgets import literal, notice, show_figure
+from lantm_core.ui.shared.widgets import literal, notice, show_figure
 
 # name: heading, format, and which way is better
 _CLASS_SCORES = {

@@ -5,16 +5,16 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.documents import typical_documents
-from lantm_core.analysis.flags import topic_flags
 from lantm_core.analysis.memo import remembered
-from lantm_core.analysis.thinning import Rows
+from lantm_core.analysis.topics.documents import typical_documents
+from lantm_core.analysis.topics.flags import topic_flags
 from lantm_core.data.run import Run
 from lantm_core.data.topics import Topics
+from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.palette import topic_colour
 from lantm_core.project.project import Project
 from lantm_core.project.stability import topic_stability
-from lantm_core.ui.document_list import document_link
+from lantm_core.ui.shared.document_list import document_link
 
 
 def topic_cards(project: Project) -> None:

@@ -3,21 +3,21 @@
 import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.documents import most_cited_documents, typical_documents
-from lantm_core.analysis.flags import topic_flags
-from lantm_core.analysis.relevance import DEFAULT_WEIGHT
-from lantm_core.analysis.topic_similarity import topic_similarity
+from lantm_core.analysis.topics.documents import most_cited_documents, typical_documents
+from lantm_core.analysis.topics.flags import topic_flags
+from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
+from lantm_core.analysis.topics.similarity import topic_similarity
 from lantm_core.data.topics import Edit, Topics
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.word_bars import word_bars
 from lantm_core.project.project import Project
-from lantm_core.ui.document_list import document_list
 from lantm_core.ui.map.controls import show_topic_on_map
-from lantm_core.ui.navigation import select_topic
-from lantm_core.ui.share_bars import share_bars
+from lantm_core.ui.shared.document_list import document_list
+from lantm_core.ui.shared.navigation import select_topic
+from lantm_core.ui.shared.share_bars import share_bars
+from lantm_core.ui.shared.widgets import literal, notice, show_figure
 from lantm_core.ui.topics import editing
 from lantm_core.ui.topics.cards import share_strip, times_found
-from lantm_core.ui.widgets import literal, notice, show_figure
 
 _LISTED = 6
 

@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
-from lantm_core.analysis.edits import LONGEST_NAME, replay
-from lantm_core.analysis.topic_similarity import nearest_topics
+from lantm_core.analysis.topics.edits import LONGEST_NAME, replay
+from lantm_core.analysis.topics.similarity import nearest_topics
 from lantm_core.data.topics import Edit
 from lantm_core.errors import LantmError
 from lantm_core.project.project import Project
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.ui.shared.widgets import literal, notice
 
 
 def edit_button(project: Project, label: str, edit: Edit, **button_options: Any) -> None:

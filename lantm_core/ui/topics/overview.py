@@ -5,11 +5,11 @@ import streamlit as st
 from lantm_core.plots.dendrogram import dendrogram
 from lantm_core.plots.ldavis import ldavis_html
 from lantm_core.project.project import Project
-from lantm_core.ui import navigation
+from lantm_core.ui.shared import navigation
+from lantm_core.ui.shared.widgets import literal, show_figure
 from lantm_core.ui.topics import editing
 from lantm_core.ui.topics.cards import share_strip, times_found, topic_cards
 from lantm_core.ui.tune.stability import stability_button
-from lantm_core.ui.widgets import literal, show_figure
 
 
 def topics_overview(project: Project) -> None:

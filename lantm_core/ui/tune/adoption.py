@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from lantm_core.analysis.sweep.recommendation import recommend
-from lantm_core.analysis.sweep.scores import Sweep
-from lantm_core.analysis.sweep.trials import Trial
 from lantm_core.jobs.tasks.tuning import AdoptTask
 from lantm_core.project.project import Project
 from lantm_core.project.sweeps import how_chosen
-from lantm_core.ui import jobs, navigation
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.tuning.recommendation import recommend
+from lantm_core.tuning.scores import Sweep
+from lantm_core.tuning.trials import Trial
+from lantm_core.ui.shared import jobs, navigation
+from lantm_core.ui.shared.widgets import literal, notice
 
 
 def adopt(project: Project, weight: float | None, topics: int) -> None:

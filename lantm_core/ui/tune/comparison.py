@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from lantm_core.analysis.sweep.comparison import SEEDS, comparison_trials
 from lantm_core.export.csv import csv_bytes
 from lantm_core.jobs.tasks.tuning import ComparisonTask
 from lantm_core.plots.model_comparison import comparison_figure
 from lantm_core.project.project import Project
 from lantm_core.project.sweeps import project_comparison, sweep_store
+from lantm_core.tuning.comparison import SEEDS, comparison_trials
+from lantm_core.ui.shared.widgets import download, literal, notice, show_figure
 from lantm_core.ui.tune.scores import score_columns
 from lantm_core.ui.tune.setup import offer
-from lantm_core.ui.widgets import download, literal, notice, show_figure
 
 
 def show_comparison(project: Project) -> None:

@@ -4,15 +4,15 @@ from typing import Any
 
 import streamlit as st
 
-from lantm_core.analysis.sweep.metrics import METRICS
-from lantm_core.analysis.sweep.scores import Sweep
 from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.export.csv import csv_bytes
 from lantm_core.plots.sweep_heatmap import sweep_heatmap
 from lantm_core.plots.sweep_lines import sweep_lines
 from lantm_core.project.project import Project
+from lantm_core.tuning.metrics import METRICS
+from lantm_core.tuning.scores import Sweep
+from lantm_core.ui.shared.widgets import download, literal, show_figure
 from lantm_core.ui.tune.adoption import adopt
-from lantm_core.ui.widgets import download, literal, show_figure
 
 _NO_TOOLBAR = {"displayModeBar": False}
 

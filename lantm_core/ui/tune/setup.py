@@ -4,8 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from lantm_core.analysis.sweep.grid import PAPER_GRID, grid_trials, suggested_values
-from lantm_core.analysis.sweep.trials import Trial
 from lantm_core.data.settings.sweep import WEIGHTS, SweepSettings
 from lantm_core.errors import LantmError
 from lantm_core.jobs.task import ProjectTask
@@ -14,8 +12,10 @@ from lantm_core.pipeline.training import check_topics
 from lantm_core.project.project import Project
 from lantm_core.project.sweeps import latest_grid, seconds_left, sweep_store
 from lantm_core.project.trials import TrialStore
-from lantm_core.ui import jobs
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.tuning.grid import PAPER_GRID, grid_trials, suggested_values
+from lantm_core.tuning.trials import Trial
+from lantm_core.ui.shared import jobs
+from lantm_core.ui.shared.widgets import literal, notice
 
 _SECONDS_BETWEEN_LOOKS = 2
 _FIELDS = SweepSettings.model_fields

@@ -6,16 +6,16 @@ import numpy as np
 import streamlit as st
 from numpy.typing import NDArray
 
-from lantm_core.analysis.sweep.alignment import Frame, aligned_frames
-from lantm_core.analysis.sweep.metrics import METRICS
-from lantm_core.analysis.sweep.scores import Sweep
-from lantm_core.analysis.sweep.trials import MOST_SHOWN, Trial, shown_rows
 from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.plots.palette import topic_colour
 from lantm_core.project.project import Project
-from lantm_core.ui.navigation import open_document
+from lantm_core.tuning.alignment import Frame, aligned_frames
+from lantm_core.tuning.metrics import METRICS
+from lantm_core.tuning.scores import Sweep
+from lantm_core.tuning.trials import MOST_SHOWN, Trial, shown_rows
+from lantm_core.ui.shared.navigation import open_document
+from lantm_core.ui.shared.widgets import empty_state, literal
 from lantm_core.ui.tune.adoption import adopt
-from lantm_core.ui.widgets import empty_state, literal
 from lantm_core.webapp import ASSETS
 
 _HTML, _CSS, _JS = (

@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from lantm_core.analysis.sweep.scores import Sweep
-from lantm_core.analysis.sweep.splits import topic_splits
-from lantm_core.analysis.sweep.trials import Trial
 from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.plots.topic_splits import topic_splits_figure
 from lantm_core.project.project import Project
-from lantm_core.ui.widgets import empty_state, literal, show_figure
+from lantm_core.tuning.scores import Sweep
+from lantm_core.tuning.splits import topic_splits
+from lantm_core.tuning.trials import Trial
+from lantm_core.ui.shared.widgets import empty_state, literal, show_figure
 
 
 def show_splits(project: Project, sweep: Sweep) -> None:

@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from lantm_core.analysis.sweep.stability import TOPIC_WORDS
 from lantm_core.jobs.tasks.tuning import StabilityTask
 from lantm_core.project.project import Project
 from lantm_core.project.stability import RUNS, stability_store, stability_trials, topic_stability
+from lantm_core.tuning.stability import TOPIC_WORDS
 from lantm_core.ui.outcome.options import confirm_refit
-from lantm_core.ui.tables import topic_table
+from lantm_core.ui.shared.tables import topic_table
+from lantm_core.ui.shared.widgets import literal
 from lantm_core.ui.tune.setup import offer
-from lantm_core.ui.widgets import literal
 
 _FIRM, _WEAK = 0.8, 0.5
 

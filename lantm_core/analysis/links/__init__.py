@@ -1,0 +1,1 @@
+"""Predicted links and missed works, with their reasons."""

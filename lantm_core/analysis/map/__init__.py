@@ -1,0 +1,1 @@
+"""Where documents and labels go on the map."""

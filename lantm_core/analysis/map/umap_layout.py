@@ -1,0 +1,42 @@
+"""UMAP of θ. Importing this compiles for a long time, so only the background worker does."""
+
+import warnings
+
+import numpy as np
+from umap import UMAP
+
+from lantm_core.analysis.map.layout import quick_layout
+from lantm_core.data.fit import Floats
+from lantm_core.numerics.neighbours import nearest_neighbours
+
+_NEIGHBOURS = 20
+
+
+def umap_layout(theta: Floats, seed: int = 0) -> Floats:
+    """(D, K) → (D, 2), by Hellinger distance. Documents with the same θ share a place.
+
+    It starts from the quick layout, so the map keeps its bearings when this replaces that.
+    """
+    start = quick_layout(theta)
+    roots, first, inverse = np.unique(
+        np.sqrt(theta).round(4), axis=0, return_index=True, return_inverse=True
+    )
+    if len(roots) <= _NEIGHBOURS + 1:
+        return start
+    indices, cosines = nearest_neighbours(roots, _NEIGHBOURS, seed=seed)
+    # UMAP counts each point as its own first neighbour.
+    indices = np.column_stack([np.arange(len(roots)), indices]).astype(np.int32)
+    distances = np.sqrt(np.maximum(1 - np.column_stack([np.ones(len(roots)), cosines]), 0))
+    model = UMAP(
+        n_neighbors=_NEIGHBOURS + 1,
+        min_dist=0.45,
+        n_epochs=200,
+        init=start[first],
+        precomputed_knn=(indices, distances.astype(np.float32)),
+        compatibility_layout=True,
+        random_state=seed,
+        n_jobs=1,
+    )
+    with warnings.catch_warnings(action="ignore", category=UserWarning):  # about unused features
+        placed = model.fit_transform(roots)
+    return (placed - placed.mean(axis=0))[inverse].astype(np.float32)

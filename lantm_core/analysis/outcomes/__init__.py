@@ -1,0 +1,1 @@
+"""How well a model predicts labels, and why it predicts what it does."""

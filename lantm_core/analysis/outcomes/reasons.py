@@ -1,0 +1,75 @@
+"""Why the supervised model predicts what it does: for all documents, and for one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lantm_core.data.dataset import Dataset
+from lantm_core.data.fit import TopicFit
+from lantm_core.data.topics import Topics
+from lantm_core.models.slda.predictor import ALPHA, Predictor
+
+NUDGE = 0.1
+_SAMPLE = 200
+_PATH_STEPS = 32
+_STEP = 1e-5
+
+
+def topic_pushes(fit: TopicFit, topics: Topics) -> NDArray[np.float64]:
+    """(T, C): the mean change in the prediction when NUDGE of a document turns to each topic."""
+    predictor = Predictor.of(fit)
+    rows = np.random.default_rng(0).permutation(len(predictor.shares))[:_SAMPLE]
+    shares = predictor.shares[rows].astype(np.float64)
+    pure = _membership(topics, shares.shape[1]) * shares.mean(axis=0)
+    pure /= pure.sum(axis=1, keepdims=True)
+    after = [predictor.values((1 - NUDGE) * shares + NUDGE * topic).mean(axis=0) for topic in pure]
+    return np.array(after) - predictor.values(shares).mean(axis=0)
+
+
+@dataclass(frozen=True, eq=False)
+class Reasons:
+    """One document's prediction: the probability of its likeliest class, or its number.
+
+    usual: the same for a document of average topics.
+    topics: (T,) each one's part in the difference. With none hidden, they add up to it.
+    is_more: (T,) whether the document has more of the topic than the average one.
+    words: the part of each of the document's words, the largest in size first.
+    """
+
+    value: float
+    usual: float
+    topics: NDArray[np.float64]
+    is_more: NDArray[np.bool_]
+    words: dict[str, float]
+
+
+def document_reasons(fit: TopicFit, dataset: Dataset, topics: Topics, row: int) -> Reasons:
+    """Integrated gradients (Sundararajan, Taly and Yan, 2017), from the average document."""
+    predictor = Predictor.of(fit)
+    own, usual = predictor.shares[row], predictor.shares.mean(axis=0, dtype=np.float64)
+    target = predictor.values(own).argmax()
+    # slope_k: the mean derivative on the way, in the direction from the average to pure topic k.
+    way = usual + (np.arange(_PATH_STEPS)[:, None, None] + 0.5) / _PATH_STEPS * (own - usual)
+    nudged = way + _STEP * (np.eye(len(own)) - usual)
+    slopes = (predictor.values(nudged) - predictor.values(way))[..., target].mean(axis=0) / _STEP
+
+    columns, x = dataset.counts[row].indices, dataset.counts[row].data
+    # The prediction left the document's own words out of the topics' counts; take its share off.
+    counts = predictor.word_counts[columns]
+    counts = counts * (1 - x / np.maximum(counts.sum(axis=1), x))[:, None]
+    parts = x * (predictor.messages(columns, counts) @ slopes) / (x.sum() + len(own) * ALPHA)
+    order = np.argsort(-np.abs(parts), kind="stable")
+    membership = _membership(topics, len(own))
+    return Reasons(
+        value=float(predictor.values(own)[target]),
+        usual=float(predictor.values(usual)[target]),
+        topics=membership @ ((own - usual) * slopes),
+        is_more=membership @ (own - usual) > 0,
+        words=dict(zip(dataset.words[columns[order]], parts[order].tolist(), strict=True)),
+    )
+
+
+def _membership(topics: Topics, fitted: int) -> NDArray[np.float64]:
+    """(T, K): 1 where a visible topic holds a fitted one."""
+    return np.array([np.isin(np.arange(1, fitted + 1), group) for group in topics.members], float)

@@ -1,0 +1,1 @@
+"""The topics themselves: their words, their documents, and how alike they are."""

@@ -1,0 +1,83 @@
+"""Find and rank documents: by topic, by likeness, by search, and as bridges."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lantm_core.analysis.memo import remembered
+from lantm_core.analysis.topics.relevance import largest
+from lantm_core.data.corpus import Corpus
+from lantm_core.data.fit import Floats
+from lantm_core.data.run import Run
+from lantm_core.data.topics import Topics, regroup
+from lantm_core.numerics.matrices import Rows
+
+_SEARCHED = ("title", "text", "authors", "doi", "id")
+
+
+def typical_documents(run: Run, topics: Topics, number: int, count: int) -> Rows:
+    """The rows with the most of a topic, in their own words as well as with their links."""
+    column = topics.column(number)
+    worded = run.fit.text_theta[:, np.array(topics.members[column]) - 1].sum(axis=1)
+    return largest((topics.theta[:, column] + worded) * _evidence(run), count)
+
+
+def most_cited_documents(corpus: Corpus, topics: Topics, number: int, count: int) -> Rows:
+    """Among the cited documents whose main topic is `number`."""
+    own = np.flatnonzero((topics.main_numbers == number) & (corpus.times_cited > 0))
+    return own[largest(corpus.times_cited[own], count)]
+
+
+def similar_documents(run: Run, row: int, count: int) -> tuple[Rows, Floats]:
+    """Rows and similarities: the mean of the cosine of TF-IDF and the overlap Σ_k √(θ_dk θ_ek)."""
+    tfidf, theta = run.dataset.tfidf, run.fit.theta
+    similarity = (tfidf @ tfidf[row].toarray().ravel() + np.sqrt(theta) @ np.sqrt(theta[row])) / 2
+    similarity[row] = -1
+    rows = largest(similarity, min(count, len(theta) - 1))
+    return rows, similarity[rows]
+
+
+def search_documents(
+    corpus: Corpus, query: str, rows: Rows | None = None, fields: Sequence[str] = _SEARCHED
+) -> Rows:
+    """The `rows` that hold every word of `query` in one of `fields`, in any letter case."""
+    rows = np.arange(len(corpus)) if rows is None else rows
+    for word in query.split():
+        left = corpus.documents[list(fields)].iloc[rows]
+        holds = [left[name].str.contains(word, case=False, regex=False) for name in fields]
+        rows = rows[np.any(holds, axis=0)]
+    return rows
+
+
+def text_shares(run: Run, topics: Topics, rows: Rows | slice = slice(None)) -> Floats:
+    """(n, T): the visible topics' shares from the documents' own words alone."""
+    return regroup(run.fit.text_theta[rows], topics.members)
+
+
+def bridges(run: Run, topics: Topics, count: int) -> tuple[Rows, Floats]:
+    """The documents whose words lie in one topic and whose links in another, and by how much.
+
+    gap_d = ½ Σ_k |θ_dk − θ^text_dk|: the share of the document that its links move. With few
+    words or one stray link a large gap is noise, so those are the last to be listed.
+    """
+    worded = text_shares(run, topics)
+    gap = np.abs(topics.theta - worded).sum(axis=1) / 2
+    links = np.bincount(run.corpus.citations.ravel(), minlength=len(gap))
+    score = gap * _evidence(run) * links / (links + 2) * (worded.argmax(axis=1) != topics.main)
+    rows = largest(score, min(count, int(np.count_nonzero(score))))
+    rows = rows[largest(gap[rows], count)]
+    return rows, gap[rows]
+
+
+def cited_and_citing(corpus: Corpus, row: int) -> tuple[Rows, Rows]:
+    """What `row` cites, and what cites it."""
+    sources, targets = corpus.citations.T
+    return targets[sources == row], sources[targets == row]
+
+
+@remembered
+def _evidence(run: Run) -> NDArray[np.float64]:
+    """(D,) in [0, 1]: less than 1 for a document much shorter than is usual in its corpus."""
+    words = np.diff(run.dataset.counts.indptr)
+    return np.minimum(words / max(np.median(words) * 0.6, 1), 1)

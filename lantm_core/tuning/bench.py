@@ -1,0 +1,82 @@
+"""Fit and score one trial after another, reusing the groundwork that they share."""
+
+import time
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lantm_core import models
+from lantm_core.analysis.links.holdout import auc_and_ap, closeness
+from lantm_core.analysis.outcomes.scores import outcome_metrics
+from lantm_core.analysis.topics.coherence import c_v, diversity, most_probable, npmi
+from lantm_core.data.dataset import Dataset
+from lantm_core.data.fit import TopicFit
+from lantm_core.data.outcomes import Role
+from lantm_core.data.progress import Progress, silent
+from lantm_core.tuning.classification import f1_scores
+from lantm_core.tuning.experiment import Experiment
+from lantm_core.tuning.stability import resample, topic_words
+from lantm_core.tuning.trials import SHARES_KEPT, Result, Trial, shown_rows
+
+
+class Bench:
+    def __init__(self, experiment: Experiment) -> None:
+        self.experiment = experiment
+        # Only the latest seed's groundwork is kept, so memory doesn't grow with the sweep.
+        self._sample: tuple[int, bool] | None = None
+        self._dataset = experiment.dataset
+        self._shared: dict[Any, Any] = {}
+
+    def run(self, trial: Trial, progress: Progress = silent) -> Result:
+        started = time.perf_counter()
+        fit = self._fit(trial, progress)
+        is_shown = trial.seed == self.experiment.base.seed and not trial.resampled
+        theta = fit.theta[shown_rows(len(fit.theta))] if is_shown else fit.theta[:0]
+        leading = np.argsort(-theta, axis=1, kind="stable")[:, :SHARES_KEPT]
+        return Result(
+            scores={} if trial.resampled else self._score(trial, fit),
+            words=topic_words(fit),
+            leading=leading.astype(np.uint16),
+            shares=np.take_along_axis(theta, leading, axis=1).astype(np.float16),
+            seconds=time.perf_counter() - started,
+        )
+
+    def _fit(self, trial: Trial, progress: Progress) -> TopicFit:
+        dataset = self._dataset_for(trial)
+        if trial.model != "na-we-slda" and dataset.labels is not None:
+            dataset = replace(dataset, labels=None)
+        if trial.model == "nmf":
+            return models.nmf(dataset, trial.topics, trial.seed)
+        return models.fit(dataset, self.experiment.settings(trial), progress, self._shared)
+
+    def _dataset_for(self, trial: Trial) -> Dataset:
+        if self._sample != (trial.seed, trial.resampled):
+            whole = self.experiment.dataset
+            self._dataset = resample(whole, trial.seed) if trial.resampled else whole
+            self._sample, self._shared = (trial.seed, trial.resampled), {}
+        return self._dataset
+
+    def _score(self, trial: Trial, fit: TopicFit) -> dict[str, float]:
+        experiment, words = self.experiment, most_probable(fit.phi)
+        auc, ap = auc_and_ap(
+            closeness(fit.theta, experiment.hidden), closeness(fit.theta, experiment.absent)
+        )
+        scores = {
+            "npmi": float(npmi(experiment.dataset.counts, words).mean()),
+            "c_v": float(c_v(experiment.dataset.counts, words).mean()),
+            "diversity": diversity(words),
+            "auc": auc,
+            "ap": ap,
+        }
+        if trial.model == "na-we-slda":
+            return scores | _outcome_scores(experiment.dataset, fit)
+        return scores | (f1_scores(fit.theta, experiment.classes) if experiment.classes else {})
+
+
+def _outcome_scores(dataset: Dataset, fit: TopicFit) -> dict[str, float]:
+    """On the rows that stop training, so that choosing η leaves the test rows untouched."""
+    scores = outcome_metrics(dataset, fit, baselines=False, role=Role.STOP)
+    if "accuracy" in scores:  # with one class a document, micro-F1 is accuracy
+        return {"micro_f1": scores["accuracy"], "macro_f1": scores["macro_f1"]}
+    return scores

@@ -1,0 +1,69 @@
+"""The data and settings that a set of trials has in common."""
+
+import hashlib
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from lantm_core.analysis.links.holdout import Pairs, hide_links
+from lantm_core.data.corpus import Corpus
+from lantm_core.data.dataset import Dataset
+from lantm_core.data.settings import MODELS, AnyModelSettings, SldaSettings
+from lantm_core.tuning.classification import Classes, label_classes
+from lantm_core.tuning.trials import Trial
+
+
+def _no_pairs() -> Pairs:
+    return np.empty((0, 2), np.int64)
+
+
+@dataclass(frozen=True, eq=False)
+class Experiment:
+    """All that a worker needs, bar word vectors. `dataset` lacks the `hidden` links."""
+
+    dataset: Dataset
+    base: AnyModelSettings
+    hidden: Pairs = field(default_factory=_no_pairs)
+    absent: Pairs = field(default_factory=_no_pairs)
+    classes: Classes | None = None
+    version: str = field(default_factory=lambda: version("lantm-explorer"))
+
+    @classmethod
+    def with_hidden_links(
+        cls, corpus: Corpus, dataset: Dataset, base: AnyModelSettings
+    ) -> "Experiment":
+        split = hide_links(corpus, base.seed)
+        classes = label_classes(corpus)
+        return cls(replace(dataset, graph=split.graph), base, split.hidden, split.absent, classes)
+
+    def settings(self, trial: Trial) -> AnyModelSettings:
+        """The base settings where the trial's model shares them, else that model's defaults."""
+        kind = MODELS[trial.model]
+        start = self.base if isinstance(self.base, kind) else kind(device=self.base.device)
+        return trial.applied_to(start)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Equal for two experiments only if a trial means the same in both."""
+        own = Trial.of(self.base)
+        fixed = own.but(topics=2, weight=0).applied_to(self.base).changed(device="auto")
+        counts, graph, labels = self.dataset.counts, self.dataset.graph, self.dataset.labels
+        lists = (self.dataset.words, labels, self.dataset.background)
+        texts = [None if values is None else values.tolist() for values in lists]
+        digest = hashlib.sha256(
+            ascii([self.version, fixed.model_dump(), self._vectors_stamp(), texts]).encode()
+        )
+        arrays = [counts.indptr, counts.indices, counts.data, graph.indptr, graph.indices]
+        for array in (*arrays, self.hidden, self.absent, *(self.classes or ())):
+            digest.update(np.array(array.shape).tobytes() + array.tobytes())
+        return digest.hexdigest()[:16]
+
+    def _vectors_stamp(self) -> tuple[int, int] | None:
+        """A file of word vectors may change under the same name."""
+        if isinstance(self.base, SldaSettings) and Path(self.base.vectors).is_file():
+            status = Path(self.base.vectors).stat()
+            return status.st_size, status.st_mtime_ns
+        return None

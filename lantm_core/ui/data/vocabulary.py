@@ -1,0 +1,91 @@
+"""The Data page's view of the words that training will count."""
+
+import json
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from lantm_core.data.settings import TextSettings
+from lantm_core.data.vocabulary import Vocabulary
+from lantm_core.errors import LantmError
+from lantm_core.project.drafts import Draft
+from lantm_core.text import count_words
+from lantm_core.text.stream import document_frequency
+from lantm_core.ui.shared.forms import settings_fields
+from lantm_core.ui.shared.widgets import literal, notice
+
+_LISTS = ("stop_words", "keep_words", "language")
+_LIMITS = ("min_documents", "max_share", "max_words")
+_SWITCHES = ("lemmatize", "phrases", "keep_stop_words", "pretokenized")
+_COUNTED_AT_ONCE = 10_000  # more documents than this are counted only when asked for
+
+
+def vocabulary_section(draft: Draft) -> None:
+    controls, preview = st.columns([2, 3], gap="large")
+    with controls:
+        options = _text_options(draft)
+    with preview:
+        try:
+            settings = TextSettings.checked(**options)
+            if json.dumps(options) != json.dumps(draft.text_options):
+                draft.save_text_options(options)
+            if len(draft.corpus) <= _COUNTED_AT_ONCE or st.toggle("Show the vocabulary"):
+                _show_words(*_preview(draft, draft.id, settings.model_dump_json()))
+        except LantmError as error:
+            notice(str(error), "error")
+
+
+def _text_options(draft: Draft) -> dict[str, object]:
+    """Only what differs from the defaults, so that a model's own preferences still apply."""
+    saved, key = TextSettings.checked(**draft.text_options), f"text-{draft.id}"
+    values = settings_fields(saved, _LISTS, key)
+    with st.expander("Frequency limits"):
+        values |= settings_fields(saved, _LIMITS, key)
+    with st.expander("Lemmas, phrases and stop words"):
+        values |= settings_fields(saved, _SWITCHES, key)
+    defaults = TextSettings().model_dump()
+    return {name: value for name, value in values.items() if value not in (None, defaults[name])}
+
+
+@st.cache_data(max_entries=8, show_spinner="Counting words")
+def _preview(_draft: Draft, draft_id: str, settings: str) -> tuple[pd.DataFrame, str, int]:
+    """The table of words, a summary, and how many documents have no word."""
+    vocabulary, counts = count_words(
+        _draft.corpus.texts, TextSettings.model_validate_json(settings)
+    )
+    table = pd.DataFrame(
+        {
+            "Word": vocabulary.words,
+            "Documents": document_frequency(counts),
+            "Uses": np.ravel(counts.sum(axis=0)).astype(int),
+        }
+    ).sort_values("Documents", ascending=False, kind="stable")
+    return table, _summary(vocabulary), int((np.diff(counts.indptr) == 0).sum())
+
+
+def _show_words(table: pd.DataFrame, summary: str, empty: int) -> None:
+    literal(summary)
+    most = int(table["Documents"].max())
+    bars = st.column_config.ProgressColumn(format="%d", min_value=0, max_value=most)
+    st.dataframe(table, hide_index=True, height=320, column_config={"Documents": bars})
+    if empty:
+        notice(f"Documents with none of these words: {empty:,}. They are kept.", "warning")
+
+
+def _summary(vocabulary: Vocabulary) -> str:
+    if vocabulary.settings.pretokenized:
+        return f"{len(vocabulary.words):,} tokens, exactly as they are in the text."
+    phrases = sum(" " in word for word in vocabulary.words)
+    summary = (
+        f"{len(vocabulary.words) - phrases:,} words and {phrases:,} phrases "
+        f"(language: {vocabulary.language})."
+    )
+    if vocabulary.too_rare:
+        summary += f" Left out as rare: {vocabulary.too_rare:,}."
+    if vocabulary.too_common:
+        summary += (
+            f" Left out for being in over {vocabulary.max_share:.0%} of the documents: "
+            f"{', '.join(vocabulary.too_common[:12])}{'…' * (len(vocabulary.too_common) > 12)}."
+        )
+    return summary

@@ -1,0 +1,1 @@
+"""What all pages share: navigation, the session, background work and widgets."""

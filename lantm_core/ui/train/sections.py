@@ -1,0 +1,146 @@
+"""The sections of the Train page."""
+
+from typing import Any
+
+import streamlit as st
+
+from lantm_core.data.corpus import Corpus
+from lantm_core.data.limits import limits
+from lantm_core.data.settings import LantmSettings
+from lantm_core.jobs.job import Job
+from lantm_core.pipeline.training import suggested_topics
+from lantm_core.plots.loss_curve import loss_curve
+from lantm_core.project.drafts import Draft, add_draft, current_draft
+from lantm_core.ui.server import dispatcher
+from lantm_core.ui.shared import navigation, session
+from lantm_core.ui.shared.forms import settings_fields
+from lantm_core.ui.shared.widgets import empty_state, literal, notice, show_figure
+
+_VARIANTS = {
+    "lantm": "LANTM (recommended)",
+    "lantm-paper": "LANTM exactly as published (small collections)",
+    "lda": "LDA (text only)",
+}
+_SHOWN_ELSEWHERE = ("model", "topics", "xi", "seed", "device")
+
+
+def require_draft() -> Draft:
+    workspace = session.workspace()
+    draft, project = current_draft(workspace), session.current_project()
+    if draft is None:
+        empty_state("Training needs documents. Add yours, or try the sample.", "data")
+        if project and st.button("Train again on the open project's documents"):
+            add_draft(workspace, project.run.corpus, project.name)
+            st.rerun()
+        st.stop()
+    return draft
+
+
+def model_options(draft: Draft) -> dict[str, Any]:
+    corpus = draft.corpus
+    with st.container(gap=None):
+        literal(draft.name, "heading")
+        literal(f"{len(corpus):,} documents · {len(corpus.links):,} links", "caption")
+    supervised = "label" in corpus.documents and _wants_outcome(draft)
+    options: dict[str, Any] = {"topics": _topics_input(draft)}
+    if supervised:
+        from lantm_core.ui.outcome.options import supervised_options
+
+        options |= {"model": "na-we-slda"} | supervised_options(corpus)
+    else:
+        options["xi"] = _xi_slider(corpus)
+    with st.expander("More settings"):
+        if not supervised:
+            options["model"] = st.selectbox(
+                "Model", list(_VARIANTS), format_func=_VARIANTS.__getitem__, **_kept("variant")
+            )
+        names = ["seed", "device"]
+        if options["model"].startswith("lantm"):
+            names += [name for name in LantmSettings.model_fields if name not in _SHOWN_ELSEWHERE]
+        return options | settings_fields(LantmSettings(), names, "train")
+
+
+def show_device(wanted: str) -> None:
+    found = "cpu" if wanted == "cpu" else dispatcher().device
+    if found is None:
+        _await_device()
+    elif wanted == "cuda" and found == "cpu":
+        notice("This machine has no CUDA GPU. Under More settings, choose auto or cpu.", "warning")
+    else:
+        literal(f"Trains on {_device_name(found)}.", "caption")
+
+
+def show_result(job: Job | None) -> None:
+    """The latest training, once it has ended."""
+    workspace = session.workspace()
+    if job and job.state == "cancelled":
+        notice("Training was cancelled. Earlier runs are unchanged.")
+    if not (job and job.project and job.project in workspace):
+        empty_state("Press Train. You can follow the progress here, or look at other pages.")
+        return
+    project = workspace.project(job.project)
+    fit = project.run.fit
+    with st.container(border=True):
+        literal(f"Found {len(fit.phi)} topics", "heading")
+        took = f"Fitted in {fit.seconds:.1f} s on {_device_name(fit.device)}"
+        literal(f"{project.summary}. {took}.", "caption")
+        if st.button("See the topics", type="primary", icon=":material/arrow_forward:"):
+            session.open_project(project.id)
+            navigation.go("topics")
+        show_figure(loss_curve(fit.losses), key="final-loss")
+    for warning in project.run.record.warnings:
+        notice(warning, "warning")
+
+
+def _kept(name: str) -> dict[str, Any]:
+    return {"key": f"train-{name}", "persist_state": "session"}
+
+
+def _wants_outcome(draft: Draft) -> bool:
+    choices = ["Text and links", "Text and the label column"]
+    captions = [
+        "LANTM. Labels are used only to colour and to check the topics.",
+        "NA-WE-SLDA. The topics predict the label, for unlabelled rows too.",
+    ]
+    choice = st.radio("Learn the topics from", choices, captions=captions, **_kept(draft.id))
+    return choice == choices[1]
+
+
+def _topics_input(draft: Draft) -> int:
+    size = len(draft.corpus)
+    topics: int = st.number_input(
+        "Number of topics (K)",
+        min_value=2,
+        max_value=limits().topics,
+        value=min(suggested_topics(size), limits().topics),
+        width=220,
+        **_kept(f"topics-{draft.id}"),
+    )
+    literal("Fewer topics give broad themes, and more give narrow ones.", "caption")
+    return topics
+
+
+def _xi_slider(corpus: Corpus) -> float:
+    with st.container(gap=None):
+        xi: float = st.slider(
+            "How much the links count (ξ)", 0.0, 1.0, LantmSettings().xi, 0.05, **_kept("xi")
+        )
+        st.html('<p class="lantm-ends"><span>Text only</span><span>Follow the links</span></p>')
+    literal(
+        "The higher it is, the more topics linked documents share."
+        if len(corpus.links)
+        else "These documents have no links, so each is linked to the 10 most similar in text.",
+        "caption",
+    )
+    return xi
+
+
+@st.fragment(run_every=1)
+def _await_device() -> None:
+    if dispatcher().device:
+        st.rerun()
+    literal("Looking for a GPU…", "caption")
+
+
+def _device_name(device: str) -> str:
+    return "the processor (CPU)" if device == "cpu" else f"the GPU: {device}"

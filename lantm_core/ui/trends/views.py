@@ -1,0 +1,165 @@
+"""The views of the Trends page."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from lantm_core.analysis.trends.flow import citation_flow, has_flow
+from lantm_core.analysis.trends.groups import MOST_GROUPS, group_columns, share_by_group
+from lantm_core.analysis.trends.over_time import (
+    Doubles,
+    has_timeline,
+    share_by_year,
+    topic_trends,
+    within,
+)
+from lantm_core.data.topics import Topics
+from lantm_core.export.csv import csv_bytes
+from lantm_core.plots.citation_flow import flow_figure
+from lantm_core.plots.group_shares import group_shares_figure
+from lantm_core.plots.timelines import timelines_figure
+from lantm_core.plots.trend_intervals import trend_intervals_figure
+from lantm_core.project.project import Project
+from lantm_core.ui.shared.navigation import open_topic
+from lantm_core.ui.shared.picking import clicked_point, kept
+from lantm_core.ui.shared.widgets import download, empty_state, literal, notice, topic_chip
+
+_MOST_PANELS = 32
+_STRONGEST_FLOWS = 8
+
+
+def rising_and_fading(project: Project) -> None:
+    if (years := _chosen_years(project)) is None:
+        return
+    trends = topic_trends(project.topics, years)
+    _section(
+        "How fast each topic's share changes",
+        _summary(trends) + " The lines are 95% intervals that hold for all topics at once. "
+        "Where one crosses zero, the change may be chance." + _left_out(years),
+        trends,
+        "topic_trends.csv",
+    )
+    _topic_figure(trend_intervals_figure(trends), "trend-intervals")
+
+
+def by_year(project: Project) -> None:
+    if (years := _chosen_years(project)) is None:
+        return
+    trends, shares = topic_trends(project.topics, years), share_by_year(project.topics, years)
+    drawn = trends.loc[trends["change"].abs().nlargest(_MOST_PANELS).index.sort_values()]
+    _section(
+        "Each topic's share of a year's documents",
+        "Bands are 95% intervals, and ▲ and ▼ mark a clear rise or fall."
+        + (f" The {len(drawn)} that change most are drawn." if len(drawn) < len(trends) else "")
+        + _left_out(years),
+        shares,
+        "topic_shares_by_year.csv",
+    )
+    _topic_figure(timelines_figure(shares, drawn), "timelines")
+
+
+def between_topics(project: Project) -> None:
+    corpus, topics = project.run.corpus, project.topics
+    if not has_flow(corpus):
+        lack = (
+            "their links have no direction" if len(corpus.citations) else "they have no citations"
+        )
+        empty_state(
+            f"This needs to know which document cites which, and {lack}. Add exports that include "
+            "references, or a links file in which the source cites the target.",
+            "data",
+        )
+        return
+    flow = citation_flow(topics, corpus)
+    between = flow[flow["citing"] != flow["cited"]]
+    crossing = between["citations"].sum() / len(corpus.citations)
+    _section(
+        "Which topics cite which",
+        f"{crossing:.0%} of the {len(corpus.citations):,} "
+        "citations go from one main topic to another. Each row cites the columns, and a dot's area "
+        "is its share of the row's citations.",
+        flow,
+        "citation_flow.csv",
+    )
+    _topic_figure(flow_figure(flow, topics), "citation-flow")
+    if len(between):
+        literal("The strongest flows between topics", "heading")
+        _flow_table(between.head(_STRONGEST_FLOWS), topics)
+
+
+def by_group(project: Project) -> None:
+    corpus = project.run.corpus
+    if not (columns := group_columns(corpus)):
+        empty_state(
+            "This compares groups of documents, and these have no column that sets them apart. "
+            "Add one, such as journal, country or author, and train again.",
+            "data",
+        )
+        return
+    first = columns.index("journal") if "journal" in columns else 0
+    column = st.selectbox("Column", columns, first, width=320, **kept(project, "trends-column"))
+    shares = share_by_group(project.topics, corpus.documents[column])
+    _section(
+        f"Topic share by {column}",
+        "A dot's area is the topic's mean share of that group's documents, whose number is in "
+        f"brackets. At most the {MOST_GROUPS} largest groups are shown, and a cell with "
+        "semicolons counts in each of its groups.",
+        shares,
+        "topic_shares_by_group.csv",
+    )
+    _topic_figure(group_shares_figure(shares), "group-shares")
+
+
+def _chosen_years(project: Project) -> Doubles | None:
+    """Each document's year if it is in the user's period; or None, having said what is missing."""
+    years = project.run.corpus.years
+    if not has_timeline(years):
+        lack = "no years" if np.isnan(years).all() else "too few different years"
+        empty_state(
+            f"Change over time needs dates, and these documents have {lack}. "
+            "Add a column named year, or choose it on the Data page, and train again.",
+            "data",
+        )
+        return None
+    span = int(np.nanmin(years)), int(np.nanmax(years))
+    years = within(years, *st.slider("Years", *span, span, **kept(project, "trends-years")))
+    if has_timeline(years):
+        return years
+    notice("This period is too short to show a change. Widen it.")
+    return None
+
+
+def _left_out(years: Doubles) -> str:
+    count = np.isnan(years).sum()
+    return f" Left out, as undated or from other years: {count:,}." if count else ""
+
+
+def _summary(trends: pd.DataFrame) -> str:
+    rising, fading = ((trends["trend"] == kind).sum() for kind in ("rising", "fading"))
+    if not rising + fading:
+        return "No topic clearly rises or fades."
+    return f"Clearly rising: {rising} of {len(trends)} topics. Clearly fading: {fading}."
+
+
+def _section(title: str, caption: str, table: pd.DataFrame, file_name: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap="xxsmall"):
+            literal(title, "heading")
+            literal(caption, "caption")
+        download("CSV", lambda: csv_bytes(table), file_name)
+
+
+def _topic_figure(figure: go.Figure, key: str) -> None:
+    if (number := clicked_point(figure, key, config={"displayModeBar": False})) is not None:
+        open_topic(number)
+
+
+def _flow_table(flow: pd.DataFrame, topics: Topics) -> None:
+    chips = dict(zip(topics.numbers, map(topic_chip, topics.numbers, topics.labels), strict=True))
+    lines = "".join(
+        f"<tr><td>{chips[row.citing]}</td><td><em>→ cites</em>{chips[row.cited]}</td>"
+        f"<td>{row.citations:,}×</td></tr>"
+        for row in flow.itertuples()
+    )
+    st.html(f'<table class="link-pairs topic-flows">{lines}</table>')

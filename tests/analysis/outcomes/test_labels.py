@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+from sklearn import metrics
+
+from lantm_core.analysis.outcomes.scores import score, verdict
+from lantm_core.data.outcomes import Role, deal_roles, read_outcome
+from lantm_core.errors import LantmError
+
+
+def read(labels, numeric=False):
+    return read_outcome(np.array(labels, dtype=object), numeric)
+
+
+@pytest.mark.parametrize(
+    ("labels", "numeric", "message"),
+    [
+        (["a", "b"] * 9 + [" "] * 50, False, "Only 18 documents"),
+        (["yes", "Yes "] * 15, False, "same outcome"),
+        (["3", "3.0"] * 15, True, "same outcome"),
+        (["NA"] * 30, True, "Only 0 documents"),
+        ([f"paper{n}" for n in range(30)], False, "30 different values"),
+        ([str(n / 7) for n in range(30)], False, "--task regress"),
+        (["1", "2"] * 15 + ["four"], True, "'four' in document 31"),
+        (["1", "2"] * 15 + ["1,200"], True, "comma"),
+        (["1", "2"] * 15 + ["inf"], True, "'inf'"),
+    ],
+)
+def test_bad_labels_get_their_cause(labels, numeric, message):
+    with pytest.raises(LantmError, match=message):
+        read(labels, numeric)
+
+
+def test_spellings_of_one_class_are_joined_and_reported():
+    outcome = read(["Include", "exclude", ""] * 10 + [" include", "EXCLUDE\u00a0"])
+    assert outcome.classes == ("exclude", "Include")
+    assert np.array_equal(outcome.values[[0, 1, 2, -2, -1]], [1, 0, np.nan, 1, 0], equal_nan=True)
+    assert "'Include' and 'include'" in outcome.notes[1]
+
+
+def test_numbered_classes_are_in_numeric_order():
+    assert read(["10", "9", "2", "2", "2.0"] * 6).classes == ("2", "9", "10")
+
+
+def test_missing_numbers_are_unlabelled_and_reported():
+    outcome = read(["1e2", "−2.5"] * 10 + ["N/A"], numeric=True)
+    assert np.array_equal(outcome.values[-3:], [100, -2.5, np.nan], equal_nan=True)
+    assert "'N/A' was taken as missing" in outcome.notes[0]
+
+
+def test_a_rare_class_is_in_every_part():
+    outcome = read(["common"] * 133 + ["rare"] * 7 + [""] * 5)
+    roles = deal_roles(outcome, np.ones(145, bool), seed=3)
+    assert np.bincount(roles).tolist() == [5, 100, 20, 20]
+    assert set(roles[133:140]) == {Role.TRAIN, Role.STOP, Role.TEST}
+
+
+def test_the_scores_are_scikit_learns():
+    rng = np.random.default_rng(0)
+    truth, values = rng.integers(4, size=60), rng.dirichlet(np.ones(4), 60)
+    assert score(truth, values) == pytest.approx(
+        {
+            "accuracy": metrics.accuracy_score(truth, values.argmax(axis=1)),
+            "macro_f1": metrics.f1_score(truth, values.argmax(axis=1), average="macro"),
+            "cross_entropy": metrics.log_loss(truth, values),
+        }
+    )
+    assert score(truth, values[:, :1]) == pytest.approx(
+        {
+            "rmse": metrics.root_mean_squared_error(truth, values[:, 0]),
+            "r2": metrics.r2_score(truth, values[:, 0]),
+        }
+    )
+
+
+@pytest.mark.parametrize(
+    ("own", "words"),
+    [(0.52, "not clearly better"), (0.7, "does better"), (0.79, "as good"), (0.9, "does worse")],
+)
+def test_the_verdict_says_when_the_model_loses(own, words):
+    assert words in verdict({"accuracy": own, "tfidf_accuracy": 0.8, "majority_accuracy": 0.5}, 400)
+
+
+def test_a_model_that_only_ranks_is_not_called_useless():
+    accuracies = dict.fromkeys(["accuracy", "tfidf_accuracy", "majority_accuracy"], 0.9)
+    assert "rank" in verdict(accuracies | {"cross_entropy": 0.2, "majority_cross_entropy": 0.3}, 99)

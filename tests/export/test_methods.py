@@ -1,0 +1,116 @@
+import shlex
+from dataclasses import replace
+
+import bibtexparser
+import pytest
+from click.testing import CliRunner
+
+from lantm_core.cli.train import command as train
+from lantm_core.data.corpus import FileReport
+from lantm_core.data.settings import RunSettings, SldaSettings, TextSettings
+from lantm_core.data.topics import Edit
+from lantm_core.export.methods import bibtex, methods_paragraph, reproduction
+from lantm_core.export.methods.command import train_arguments
+from lantm_core.export.methods.references import CITED
+from lantm_core.project.archive import opened
+from tests.support.planted import write_planted
+
+
+def with_files(run, files, **report):
+    report = run.corpus.report.model_copy(update={"files": files, **report})
+    return replace(run, corpus=replace(run.corpus, report=report))
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--topics 3 --xi 0.35 --seed 7 --stop-words oceana --stop-words=-planeta --no-phrases "
+        "--min-documents 3 --swap-direction --year-column ''",
+        "--model na-we-slda --label label --vectors none --no-keep-stop-words",
+    ],
+)
+def test_the_command_reproduces_the_run(tmp_path, monkeypatch, flags):
+    monkeypatch.chdir(tmp_path)
+    write_planted(tmp_path, documents=60)[0].rename("-my 'own' papers.csv")
+    first = ["./-my 'own' papers.csv", "--links", "links.csv", "--out", "first"]
+    assert CliRunner().invoke(train, first + shlex.split(flags)).exit_code == 0
+    with opened(tmp_path / "first") as project:
+        settings, script = project.run.settings, reproduction(project.run)
+        assert f"K = {settings.model.topics} topics" in methods_paragraph(project)
+        assert ("its accuracy was" in methods_paragraph(project)) == ("--label" in flags)
+    assert script.count("SHA-256") == 2
+    _, _, *arguments = shlex.split(script, comments=True)
+    assert CliRunner().invoke(train, arguments).exit_code == 0
+    with opened(tmp_path / "results") as again:
+        assert again.run.settings == settings
+    for name in ("topics.csv", "topic_words.csv", "document_topics.csv", "predicted_links.csv"):
+        assert (tmp_path / "results" / name).read_bytes() == (
+            tmp_path / "first" / name
+        ).read_bytes()
+
+
+def test_the_command_names_what_the_user_gave(run):
+    files = [
+        FileReport(name="savedrecs.txt", format="x", sha256="1"),
+        FileReport(name="savedrecs.txt", format="x", sha256="2"),
+        FileReport(name="all.zip/a.csv", format="x", sha256="3"),
+        FileReport(name="all.zip/b.csv", format="x", sha256="4", holds_links=True),
+        FileReport(name="links table", format="DataFrame", holds_links=True),
+    ]
+    expected = "lantm train savedrecs.txt 2-savedrecs.txt all.zip --links links.csv --model lantm"
+    assert shlex.join(train_arguments(with_files(run, files))).startswith(expected)
+
+
+def test_the_paragraph_states_the_run(workspace, run):
+    files = [
+        FileReport(name="a.csv", format="Scopus", records=100, references=900),
+        FileReport(name="b.txt", format="WoS", records=70, references=400, references_resolved=80),
+    ]
+    project = workspace.add(with_files(run, files, records_read=170, duplicates_merged=10), "x")
+    project.add_edit(Edit(action="rename", topics=(3,), name="Mine"))
+    project.add_edit(Edit(action="merge", topics=(1, 2)))
+    project.add_edit(Edit(action="hide", topics=(4,)))
+    paragraph = methods_paragraph(project)
+    for fact in (
+        "170 records from a.csv (Scopus, 100 records) and b.txt (WoS, 70 records)",
+        "10 duplicates",
+        "left 160 documents",
+        "1,300 references, 80 were resolved",
+        f"{len(run.corpus.citations)} distinct citations",
+        "K = 4 topics, a link weight of ξ = 0.8 and seed 0",
+        "not selected by a parameter sweep",
+        "merged topics 1 and 2",
+        "excluded topic 4",
+        "named 1 of the topics",
+        f"numpy {run.record.versions['numpy']}",
+    ):
+        assert fact in paragraph
+
+
+def test_the_paragraph_tells_how_the_setting_was_chosen_and_how_stable_it_is(workspace, project):
+    from lantm_core.data.settings.sweep import SweepSettings
+    from lantm_core.project.stability import measure_stability
+    from lantm_core.project.sweeps import adopt_cell, run_sweep
+    from lantm_core.tuning.running import Machines
+
+    grid = SweepSettings(xi=(0.5,), topics=(3, 4), seeds=1, stability=False)
+    run_sweep(project, grid, Machines(workers=1))
+    adopted = adopt_cell(workspace, project, 0.5, 4)
+    measure_stability(adopted, Machines(workers=1))
+    paragraph = methods_paragraph(adopted)
+    assert "chosen from 2 fits" in paragraph
+    assert "4 of 4 topics recurred" in paragraph
+
+
+def test_the_references_are_those_that_the_paragraph_cites(workspace, run):
+    def keys(paragraph):
+        library = bibtexparser.parse_string(bibtex(paragraph))
+        assert not library.failed_blocks
+        return {entry.key for entry in library.entries}
+
+    assert keys(" ".join(CITED.values())) == CITED.keys()
+    settings = RunSettings(text=TextSettings(), model=SldaSettings(model="lda", topics=4))
+    lda = replace(run, record=run.record.model_copy(update={"settings": settings}))
+    lda_keys, lantm_keys = (keys(methods_paragraph(workspace.add(r, "x"))) for r in (lda, run))
+    assert lda_keys - lantm_keys == {"blei2003lda", "zeng2013belief"}
+    assert lantm_keys - lda_keys == {"wang2021lantm"}

@@ -1,0 +1,80 @@
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+from streamlit.testing.v1 import AppTest
+
+from lantm_core.ui.outcome import options
+from tests.support.reviews import BAD, GOOD
+
+
+def html(app):
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def test_other_models_are_told_how_to_get_an_outcome(project, open_page):
+    assert "not trained to predict" in html(open_page("outcome"))
+
+
+def test_a_number_is_shown_beside_its_baselines(workspace, stars_run, open_page):
+    workspace.add(stars_run, "Stars")
+    app = open_page("outcome")
+    for words in ("RMSE", "R²", "Ridge regression on TF-IDF", "Always the mean"):
+        assert words in html(app)
+    assert app.dataframe[0].value["Prediction"].is_monotonic_decreasing
+
+
+def test_unlabelled_rows_are_ranked_and_explained_with_class_names_as_text(
+    workspace, review_run, open_page
+):
+    project = workspace.add(review_run, "Reviews")
+    table = open_page("outcome").dataframe[0].value
+    assert len(table) == 60
+    assert table["Probability"].is_monotonic_decreasing
+    row = int(review_run.fit.predictions.values[:, 1].argmax())
+    page = html(open_page("document", project=project.id, selected_document=row))
+    assert "Predicted: =good &lt;b&gt;" in page
+    assert GOOD not in page
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_only_a_private_server_opens_other_vectors(shared, monkeypatch):
+    def page():
+        import streamlit as st
+
+        from lantm_core.data.settings import SldaSettings
+        from lantm_core.ui.outcome.options import confirm_refit, supervised_options
+        from tests.support.reviews import review_corpus
+
+        supervised_options(review_corpus(documents=30))
+        st.session_state["opens"] = confirm_refit(SldaSettings(vectors="/data/vectors.txt"))
+
+    monkeypatch.setattr(options, "is_shared", lambda: shared)
+    app = AppTest.from_function(page, default_timeout=60).run()
+    assert not app.session_state["opens"]
+    assert len(app.selectbox[0].options) == (4 if shared else 5)
+    assert len(app.checkbox) == (0 if shared else 1)
+
+
+@pytest.mark.browser
+def test_a_pasted_text_and_an_upload_get_topics_papers_and_a_prediction(app, review_run, tmp_path):
+    app.workspace.add(review_run, "Reviews")
+    page = app.open("new_documents")
+    page.get_by_label("Title and abstract").fill(
+        "oceana oceanb oceanc awful dreadful horrid dismal"
+    )
+    page.get_by_role("button", name="Find its topics").click()
+    expect(page.get_by_text(f"Predicted: {BAD}")).to_be_visible()
+    expect(page.locator(".document-list li")).to_have_count(10)
+
+    (tmp_path / "more.csv").write_text("id,text\na,planeta superb lovely splendid\nb,zzz\n")
+    page.get_by_role("tab", name="Upload files").click()
+    page.locator("input[type=file]").set_input_files(tmp_path / "more.csv")
+    expect(page.get_by_text("more.csv")).to_be_visible()
+    app.settle()
+    page.get_by_role("button", name="Find their topics").click()
+    expect(page.get_by_text("2 new documents")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_test_id("stDownloadButton").get_by_text("Topics", exact=True).click()
+    table = pd.read_csv(download.value.path(), keep_default_na=False)
+    assert table["prediction"][0] == f"'{GOOD}"
+    assert table["warning"].tolist() == ["", "no known word"]
