@@ -2,6 +2,10 @@
 
 import atexit
 import gc
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path
 
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
@@ -10,3 +14,8 @@ def collect_garbage_rarely() -> None:
     """Torch loads a million lasting objects. Searching them for garbage would cost seconds."""
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     atexit.register(gc.freeze)
+
+
+def cache_folder() -> Path:
+    """For downloads that can be fetched again."""
+    return Path(os.environ.get("LANTM_CACHE") or user_cache_path("lantm", appauthor=False))

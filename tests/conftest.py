@@ -11,6 +11,7 @@ from lantm_core.project.sweeps import run_sweep
 from lantm_core.project.workspace import Workspace
 from lantm_core.tuning.running import Machines
 from tests.support.browser import Server, Visitor, chromium, chromium_path
+from tests.support.openalex import StandIn, make_works
 from tests.support.planted import planted_corpus
 from tests.support.reviews import review_corpus, supervised, write_glove
 
@@ -71,6 +72,28 @@ def vector_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("LANTM_CACHE", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def stand_in():
+    """No test, and no process that a test starts, can reach the real OpenAlex or a real key."""
+    with StandIn() as stand_in, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("LANTM_OPENALEX_URL", stand_in.url)
+        patch.setenv("no_proxy", "127.0.0.1", prepend=",")
+        for name in ("OPENALEX_API_KEY", "LANTM_NO_OPENALEX"):
+            patch.delenv(name, raising=False)
+        yield stand_in
+
+
+@pytest.fixture
+def openalex(stand_in, monkeypatch, tmp_path):
+    """The stand-in with works on climate, and no waiting for the rate limit or between tries."""
+    stand_in.reset(make_works())
+    stand_in.per_second = float("inf")
+    monkeypatch.setenv("LANTM_CACHE", str(tmp_path / "cache"))
+    for pause in ("_SECONDS_BETWEEN_REQUESTS", "_SECONDS_TO_FIRST_RETRY"):
+        monkeypatch.setattr(f"lantm_core.sources.client.{pause}", 0)
+    return stand_in
 
 
 @pytest.fixture(scope="session")

@@ -13,9 +13,11 @@ _COMMANDS = {
     "app": "Open the app in your browser.",
     "train": "Train a topic model and write its tables.",
     "import": "Turn exports into one table of documents and one of links.",
+    "search": "Fetch the papers on a subject from OpenAlex.",
     "sweep": "Compare values of ξ and K.",
     "predict": "Find the topics of new documents with a saved project.",
     "report": "Write a project's report as one HTML file.",
+    "check-openalex": "Check that OpenAlex answers as expected.",
 }
 
 
@@ -30,7 +32,7 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in _COMMANDS:
             return None
-        module = cmd_name + "_" * keyword.iskeyword(cmd_name)
+        module = cmd_name.replace("-", "_") + "_" * keyword.iskeyword(cmd_name)
         command: click.Command = import_module(f".{module}", __name__).command
         return command
 

@@ -8,6 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
+from lantm_core.data.provenance import LookUpRecord, SearchRecord
 from lantm_core.data.settings import ImportSettings
 
 
@@ -24,6 +25,7 @@ class FileReport(BaseModel):
     references: int = 0
     references_resolved: int = 0
     advice: list[str] = []
+    search: SearchRecord | None = None
 
 
 class ImportReport(BaseModel):
@@ -36,6 +38,7 @@ class ImportReport(BaseModel):
     unmatched_links: int = 0
     unmatched_examples: list[str] = []
     directed: bool = True
+    look_up: LookUpRecord | None = None
     warnings: list[str] = []
 
 

@@ -1,17 +1,22 @@
 """What to tell the user about an import."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import TypeVar
 
 import numpy as np
 import pandas as pd
+from pydantic import BaseModel, ValidationError
 
 from lantm_core.data.corpus import Corpus, FileReport
+from lantm_core.data.provenance import SEARCH_KEY, SearchRecord
 from lantm_core.pipeline.import_documents import Merged
 from lantm_core.readers.databases import DATABASES
 from lantm_core.readers.records import list_some
 from lantm_core.readers.table import Table
 
 _TOLERATED_GAP = 0.5
+Record = TypeVar("Record", bound=BaseModel)
 
 
 def document_reports(
@@ -36,9 +41,19 @@ def document_reports(
     for file, table in enumerate(tables):
         own = {name: values[file] for name, values in counts.items()}
         report = FileReport(name=table.name, format=table.description, sha256=table.sha256, **own)
+        report.search = fetched_as(table, SEARCH_KEY, SearchRecord)
         report.advice = table.advice + _gaps(table, report)
         reports.append(report)
     return reports
+
+
+def fetched_as(table: Table, key: str, kind: type[Record]) -> Record | None:
+    """What a file that we fetched says of itself under `key`. Several, joined, say nothing."""
+    notes = table.cells.filter(regex=rf"^{key}\.")
+    notes = notes[notes.ne("").any(axis=1)].rename(columns=lambda name: name.partition(".")[2])
+    with suppress(ValidationError):
+        return kind.model_validate(notes.iloc[0].to_dict()) if len(notes) == 1 else None
+    return None
 
 
 def _gaps(table: Table, report: FileReport) -> list[str]:

@@ -8,12 +8,12 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
-from platformdirs import user_cache_path
 
 from lantm_core.data.fit import Floats
 from lantm_core.data.progress import Progress, silent
 from lantm_core.data.settings.slda import NAMED_VECTORS
 from lantm_core.models.vectors.files import read_vectors
+from lantm_core.process import cache_folder
 
 
 def word_vectors(source: str, words: Sequence[str], progress: Progress = silent) -> Floats:
@@ -53,8 +53,7 @@ def _cache_file(source: str, local: Path | None) -> Path:
     if local:  # a changed file is another source
         files = sorted(local.glob("*.safetensors")) if local.is_dir() else [local]
         source = repr([local, *((file.stat().st_size, file.stat().st_mtime_ns) for file in files)])
-    folder = Path(os.environ.get("LANTM_CACHE") or user_cache_path("lantm", appauthor=False))
-    return folder / "vectors" / f"{hashlib.sha256(source.encode()).hexdigest()[:24]}.sqlite"
+    return cache_folder() / "vectors" / f"{hashlib.sha256(source.encode()).hexdigest()[:24]}.sqlite"
 
 
 @contextmanager
