@@ -19,6 +19,7 @@ class FileReport(BaseModel):
     format: str
     holds_links: bool = False
     sha256: str = ""
+    exported: str = ""  # the ISO date on which the database wrote the file, if it says
     records: int = 0
     merged: int = 0
     without_abstract: int = 0
@@ -28,13 +29,25 @@ class FileReport(BaseModel):
     search: SearchRecord | None = None
 
 
+class Exclusion(BaseModel):
+    """Documents that were imported and then left out, all for one reason."""
+
+    reason: str  # short, and complete in itself: "Retracted", "Published before 2010"
+    ids: tuple[str, ...]
+    titles: tuple[str, ...]
+
+
 class ImportReport(BaseModel):
-    """What the import did, so that nothing is dropped or added silently."""
+    """What the import did, so that nothing is dropped or added silently.
+
+    documents = records_read − duplicates_merged − the documents of all `exclusions`.
+    """
 
     settings: ImportSettings = ImportSettings()
     files: list[FileReport] = []
     records_read: int = 0
     duplicates_merged: int = 0
+    exclusions: list[Exclusion] = []
     unmatched_links: int = 0
     unmatched_examples: list[str] = []
     directed: bool = True
