@@ -12,6 +12,7 @@ from lantm_core.citations.merging import find_duplicates
 from lantm_core.data.limits import check_limit
 from lantm_core.errors import LantmError
 from lantm_core.readers.records import list_some, read_records
+from lantm_core.readers.spellings import unify_spellings
 from lantm_core.readers.table import Table
 
 _COLUMNS = ["id", "title", "text", "doi", "authors", "journal", "year"]
@@ -52,7 +53,8 @@ def merge_tables(tables: Sequence[Table], keep_apart: Sequence[str]) -> Merged:
         "kept_file": names[leaders[gone]],
         "matched_by": rules[gone],
     }
-    return Merged(documents, records, references, pd.DataFrame(duplicates, dtype="str"))
+    merges = pd.DataFrame(duplicates, dtype="str")
+    return Merged(unify_spellings(documents), records, references, merges)
 
 
 def known_records(documents: pd.DataFrame) -> pd.DataFrame:
@@ -122,7 +124,7 @@ def _check_own_ids(kept: pd.DataFrame, tables: Sequence[Table]) -> None:
 
 
 def _combine(columns: pd.DataFrame, records: pd.DataFrame, kept: np.ndarray) -> pd.DataFrame:
-    """The leading record's values, its gaps filled from the others, and the fullest text."""
+    """The leading record's values, its gaps filled, the fullest text and the higher count."""
     if len(kept) == len(records):
         return columns
     documents = columns.iloc[kept].reset_index(drop=True)
@@ -131,6 +133,11 @@ def _combine(columns: pd.DataFrame, records: pd.DataFrame, kept: np.ndarray) -> 
     best = values.groupby(grouped["document"]).first()
     fullest = grouped["text"].str.len().groupby(grouped["document"]).idxmax()
     best["text"] = records["text"].array[fullest]
+    if "times_cited" in best:
+        counts = pd.to_numeric(values["times_cited"], errors="coerce").fillna(-1)
+        best["times_cited"] = values["times_cited"][
+            counts.groupby(grouped["document"]).idxmax()
+        ].array
     for name in best:
         documents.loc[best.index, name] = best[name] if name == "year" else best[name].fillna("")
     return documents

@@ -9,6 +9,7 @@ from bibtexparser.model import Block, Entry, ParsingFailedBlock
 from pylatexenc.latex2text import LatexNodes2Text
 
 from lantm_core.errors import LantmError
+from lantm_core.readers.addresses import CORRESPONDING
 from lantm_core.readers.databases import REFERENCE_MANAGER, WEB_OF_SCIENCE, scopus_id
 from lantm_core.readers.sources import Source
 from lantm_core.readers.table import REFERENCE_END, Table, text_frame
@@ -60,8 +61,22 @@ def _row(entry: Entry, strings: dict[str, str]) -> dict[str, str]:
         lines = (_plain(line).removesuffix(".") for line in cited.splitlines())
         row["cited-references"] = "".join(line + REFERENCE_END for line in lines)
     row["author"] = row["author"].replace(" and ", "; ")
+    if "unique-id" in raw:
+        row |= _addresses(raw.get("affiliation", ""), set(row["author"].split("; ")))
     key = scopus_id(row.get("url", "")) or entry.key.strip()
     return row | {"id": key, "type": row.get("type", entry.entry_type)}
+
+
+def _addresses(lines: str, authors: set[str]) -> dict[str, str]:
+    """Web of Science gives each address a line, after its authors, the corresponding one first."""
+    corresponding, others = [], []
+    for line in map(_plain, lines.splitlines()):
+        if CORRESPONDING.search(line):
+            corresponding.append(line)
+        else:
+            parts = line.rpartition("; ")[2].split(", ")
+            others.append(", ".join(parts[2:] if ", ".join(parts[:2]) in authors else parts))
+    return {"affiliation": "; ".join(others), "reprint address": "; ".join(corresponding)}
 
 
 def _plain(value: str) -> str:

@@ -8,16 +8,21 @@ from dataclasses import dataclass, field
 class Database:
     """signatures: sets of columns, any one of which marks a table as this service's.
     names: column names that mean something only here, tried after the usual ones.
+    only: for roles whose usual names mean something else here, all the names to try.
     how_to_export: what to do when abstracts or references are missing.
     """
 
     signatures: tuple[str, ...]
     how_to_export: str
     names: dict[str, str] = field(default_factory=dict)
+    only: dict[str, str] = field(default_factory=dict)
 
 
 _ELSEWHERE = "For citations, export the same search from Scopus, Web of Science or OpenAlex."
 WEB_OF_SCIENCE = "Web of Science"
+SCOPUS = "Scopus"
+OPENALEX = "OpenAlex"
+DIMENSIONS = "Dimensions"
 SEMANTIC_SCHOLAR = "Semantic Scholar"
 REFERENCE_MANAGER = "Reference manager"
 
@@ -44,15 +49,24 @@ DATABASES = {
             "references": "cr",
             "keywords": "de",
             "document_type": "dt",
+            "times_cited": "tc z9",
+            "corresponding_address": "rp",
+            "author_keywords": "de",
+            "index_keywords": "mh",
         },
+        {"affiliations": "c1 addresses affiliation"},  # its Affiliations are names without places
     ),
-    "Scopus": Database(
+    SCOPUS: Database(
         ("eid title", "eid abstract", "authorsid title", "authors title sourcetitle citedby"),
         "In Scopus, choose Export, CSV, and tick “Abstract & keywords” and, under Other "
         "information, “Include references”.",
-        {"id": "eid"},
+        {"id": "eid", "index_keywords": "keywords"},
+        {
+            "author_keywords": "authorkeywords ключевыесловаавтора "
+            "作者关键字 作者關鍵字 著者キーワード"
+        },
     ),
-    "OpenAlex": Database(
+    OPENALEX: Database(
         (
             *("id abstractinvertedindex", "id referencedworks publicationyear"),
             *("id displayname publicationyear", "id authorshipsauthordisplayname"),
@@ -67,7 +81,15 @@ DATABASES = {
             "volume": "bibliovolume",
             "page": "bibliofirstpage",
             "pmid": "idspmid",
-            "keywords": "keywordsdisplayname",
+            "keywords": "keywordsdisplayname keyword",
+            "affiliations": "authorshipsrawaffiliationstrings authorshipsinstitutionsdisplayname "
+            "institution",
+            "countries": "authorshipscountries authorshipsinstitutionscountrycode country",
+            "corresponding_countries": "correspondingcountries",
+        },
+        {
+            "author_keywords": "",
+            "index_keywords": "keywordsdisplayname keyword meshdescriptorname",
         },
     ),
     SEMANTIC_SCHOLAR: Database(
@@ -83,12 +105,21 @@ DATABASES = {
             "page": "journalpages",
             "references": "outcitations",
             "cited_by": "citations incitations",
+            "document_type": "publicationtypes",
+            "affiliations": "authorsaffiliations",
         },
+        {"times_cited": "citationcount"},
     ),
-    "Dimensions": Database(
+    DIMENSIONS: Database(
         ("publicationid pubyear", "dimensionsurl"),
         "In Dimensions, choose Save / Export, “Export for bibliometric mapping”.",
-        {"journal": "sourcetitleanthologytitle"},
+        {
+            "journal": "sourcetitleanthologytitle",
+            "affiliations": "authorsrawaffiliation authorsaffiliations",
+            "corresponding_address": "correspondingauthors correspondingauthor",
+            "countries": "countryofresearchorganization countryofstandardizedresearchorganization "
+            "authorsaffiliationscountryofresearchorganization",
+        },
     ),
     "Lens": Database(
         ("lensid",),
@@ -99,6 +130,7 @@ DATABASES = {
         ("pmid citation firstauthor",),
         f"In PubMed, choose Save and the format PubMed, which has abstracts. {_ELSEWHERE}",
         {"id": "pmid", "journal": "journalbook"},
+        {"author_keywords": "ownkeywords"},
     ),
     "Zotero": Database(
         ("key itemtype",),
@@ -108,7 +140,12 @@ DATABASES = {
     REFERENCE_MANAGER: Database(
         ("id issueddateparts", "doi issueddateparts"),
         f"Reference managers don't keep the references that a paper cites. {_ELSEWHERE}",
-        {"year": "issueddateparts issuedraw", "references": "reference"},
+        {
+            "year": "issueddateparts issuedraw",
+            "references": "reference",
+            "affiliations": "authoraffiliationname",
+            "author_keywords": "keyword",
+        },
     ),
 }
 

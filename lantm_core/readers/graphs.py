@@ -12,7 +12,7 @@ import pandas as pd
 from defusedxml import DefusedXmlException, ElementTree
 
 from lantm_core.errors import LantmError
-from lantm_core.readers.columns import column_key
+from lantm_core.readers.column_names import column_key
 from lantm_core.readers.sources import Source
 from lantm_core.readers.table import Table, text_frame
 from lantm_core.readers.values import flatten

@@ -8,7 +8,8 @@ import pandas as pd
 
 from lantm_core.data.formula_guard import unguard
 from lantm_core.errors import LantmError
-from lantm_core.readers.columns import KNOWN_NAMES, column_key, name_columns
+from lantm_core.readers.column_names import KNOWN_NAMES, column_key
+from lantm_core.readers.columns import name_columns
 from lantm_core.readers.table import Table
 
 SAMPLE_ROWS = 60

@@ -13,7 +13,8 @@ from lantm_core.data.limits import check_limit
 from lantm_core.data.progress import Progress, Step
 from lantm_core.data.settings import ImportSettings
 from lantm_core.errors import LantmError
-from lantm_core.readers.columns import LINK_ROLES, assign_roles, column_key, find_column
+from lantm_core.readers.column_names import column_key
+from lantm_core.readers.columns import LINK_ROLES, assign_roles, find_column
 from lantm_core.readers.recognise import is_note, read_tables
 from lantm_core.readers.records import check_documents, list_some
 from lantm_core.readers.sources import Source, Unpacker

@@ -7,7 +7,7 @@ from typing import Any
 
 from lantm_core.data.limits import check_limit, limits
 from lantm_core.errors import LantmError
-from lantm_core.readers.columns import KNOWN_NAMES, column_key
+from lantm_core.readers.column_names import KNOWN_NAMES, column_key
 from lantm_core.readers.databases import SEMANTIC_SCHOLAR
 from lantm_core.readers.sources import Source
 from lantm_core.readers.table import Table, text_frame

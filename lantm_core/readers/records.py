@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from lantm_core.errors import LantmError
-from lantm_core.readers.columns import column_key
+from lantm_core.readers.column_names import column_key
+from lantm_core.readers.details import read_details
 from lantm_core.readers.reference_lists import split_references
 from lantm_core.readers.table import Table
 from lantm_core.readers.values import plain_abstract
@@ -116,12 +117,18 @@ def _references(table: Table, role: str) -> pd.DataFrame:
 def _extras(table: Table, fields: pd.DataFrame) -> pd.DataFrame:
     """All of a user's own columns, but only a few of the dozens that an export has."""
     extras = {"label": table.column("label")} if "label" in table.roles else {}
+    details = read_details(table, fields["title"])
     if table.database is not None:
         kept = {role: fields.get(role, table.column(role)) for role in _KEPT_FROM_EXPORTS}
         kept["page"] = fields["page"].mask(fields["page"].eq(""), fields["article"])
-        return pd.DataFrame(extras | kept)
+        return pd.DataFrame(extras | kept).join(details)
     used = {table.roles.get(role) for role in (*_OWN_COLUMNS, "references")}
     for name, cells in table.cells.items():
         if name not in used:
             extras[f"{name} (original)" if name in _OWN_COLUMNS else name] = cells
+    if not table.roles.keys().isdisjoint({"doi", "authors", "journal"}):  # a table of papers
+        details["document_type"] = table.column("document_type")
+        for name, cells in details.items():
+            if cells.ne("").any():
+                extras.setdefault(str(name), cells)
     return pd.DataFrame(extras, index=fields.index)

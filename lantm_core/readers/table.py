@@ -17,6 +17,7 @@ class Table:
     cells: all text, "" where empty, under the file's own column names.
     database: the key in `databases.DATABASES` of the service that exported it, if any.
     roles: for each role (title, text, source…), the column that plays it.
+    fallbacks: for some roles, the columns to try in turn where a row has no value.
     node_names: for a graph file, other names for each node, by which it may match a document.
     nodes_only: the nodes of a graph file, which are documents only if no other file has any.
     """
@@ -27,6 +28,7 @@ class Table:
     sha256: str = ""
     database: str | None = None
     roles: dict[str, str] = field(default_factory=dict)
+    fallbacks: dict[str, list[str]] = field(default_factory=dict)
     holds_links: bool = False
     has_header: bool = True
     directed: bool = True
@@ -41,9 +43,12 @@ class Table:
         return f"{service} {self.format}".strip()
 
     def column(self, role: str) -> pd.Series:
-        if role in self.roles:
-            return self.cells[self.roles[role]]
-        return pd.Series("", index=self.cells.index, dtype="str")
+        if role not in self.roles:
+            return pd.Series("", index=self.cells.index, dtype="str")
+        cells = self.cells[self.roles[role]]
+        for name in self.fallbacks.get(role, []):
+            cells = cells.mask(cells.eq(""), self.cells[name])
+        return cells
 
 
 def text_frame(rows: list[dict[str, str]]) -> pd.DataFrame:

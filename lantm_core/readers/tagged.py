@@ -26,7 +26,8 @@ _RIS_TAGS = {
     "page": "SP",
     "article number": "C7",
     "pmid": "PM",
-    "keywords": "KW",
+    "author keywords": "KW",
+    "affiliation": "AD",
     "type": "TY",
 }
 _MEDLINE_TAGS = {
@@ -40,9 +41,12 @@ _MEDLINE_TAGS = {
     "volume": "VI",
     "page": "PG",
     "keywords": "OT MH",
+    "index keywords": "MH",
+    "affiliation": "AD",
     "type": "PT",
 }
-_LISTS = {"AU", "A1", "A2", "AF", "BE", "CA", "CN", "FAU", "KW", "OT", "MH", "PT"}
+_LISTS = {"AU", "A1", "A2", "AF", "BE", "CA", "CN", "FAU", "KW", "OT", "MH", "PT", "AD", "C1"}
+_KIND_OF_WORK = re.compile(r"[A-Za-z ,;]+")  # M3 also holds DOIs and subject codes
 _MEDLINE_FIELD = re.compile(r"^([A-Z]{2,4}) {0,2}- (.*(?:\n[ \t]+\S.*)*)", re.MULTILINE)
 
 
@@ -67,9 +71,12 @@ def read_medline(source: Source) -> list[Table]:
         entry: Lines = defaultdict(list)
         for tag, value in _MEDLINE_FIELD.findall(record):
             entry[tag].append(" ".join(value.split()))
+        entry["MH"] = [heading.partition("/")[0] for heading in entry["MH"]]
         ids = entry["LID"] + entry["AID"]
         doi = next((one.removesuffix(" [doi]") for one in ids if one.endswith("[doi]")), "")
-        rows.append(_row(entry, _MEDLINE_TAGS) | {"doi": doi})
+        rows.append(
+            _row(entry, _MEDLINE_TAGS) | {"doi": doi, "own keywords": _joined("OT", entry["OT"])}
+        )
     return [Table("MEDLINE", text_frame(rows), database="PubMed")]
 
 
@@ -112,8 +119,11 @@ def _ris_row(entry: Lines) -> dict[str, str]:
     accession = next((one for one in entry.get("AN", []) if ":" in one), "")
     row["id"] = accession or scopus_id(" ".join(links)) or _joined("ID", entry.get("ID", []))
     row["doi"] = row["doi"] or next((link for link in links if "doi.org/" in link), "")
+    if _KIND_OF_WORK.fullmatch(kind := _joined("M3", entry.get("M3", []))):
+        row["type"] = kind
     references = entry.get("CR") or _noted_references(entry.get("N1", []))
-    return row | {"references": _joined("CR", references)}
+    notes = "\n".join(entry.get("N1", [])).partition("References:")[0]
+    return row | {"references": _joined("CR", references), "notes": notes}
 
 
 def _noted_references(notes: list[str]) -> list[str]:

@@ -7,11 +7,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lantm_core.readers.columns import column_key, name_columns
+from lantm_core.readers.column_names import column_key
+from lantm_core.readers.columns import name_columns
 from lantm_core.readers.table import REFERENCE_END, text_frame
 
 _REFERENCE_LISTS = {"references", "reference", "citations", "referencedworks", "outcitations"}
 _WORK_IDS = ("paperId", "lens_id", "id", "DOI", "doi", "externalIds.DOI")
+_CORRESPONDING = {
+    "authorships.raw_affiliation_strings": "corresponding_address",
+    "authorships.countries": "corresponding_countries",
+    "authorships.institutions.country_code": "corresponding_countries",
+}
 _LISTS = (list, tuple, np.ndarray)
 
 
@@ -71,11 +77,21 @@ def _leaves(path: str, value: Any) -> Iterator[tuple[str, str]]:
         yield path, cell_text(value)
     elif column_key(path) in _REFERENCE_LISTS:
         yield path, "".join(_reference(item) + REFERENCE_END for item in value)
+    elif path == "authorships":
+        yield from (leaf for item in value for leaf in _authorship(item))
     elif path.lower() in ("text", "tokens"):
         yield path, " ".join(text for item in value for _, text in _leaves(path, item))
     else:
         for item in value:
             yield from _leaves(path, item)
+
+
+def _authorship(item: Any) -> Iterator[tuple[str, str]]:
+    """Once OpenAlex's authors are flat, nothing tells which address is the corresponding one."""
+    leaves = list(_leaves("authorships", item))
+    yield from leaves
+    if ("authorships.is_corresponding", "True") in leaves:
+        yield from ((_CORRESPONDING[path], text) for path, text in leaves if path in _CORRESPONDING)
 
 
 def _uninvert(index: dict[str, Any]) -> str:

@@ -7,7 +7,7 @@ from lantm_core.data.corpus import Corpus
 from lantm_core.data.topics import Topics
 
 MOST_GROUPS = 20
-_NOT_GROUPS = ("id", "title", "text", "doi", "year")
+_NOT_GROUPS = ("id", "title", "text", "doi", "year", "pmid", "corresponding_address")
 _RANGES = 5
 
 
