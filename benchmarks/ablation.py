@@ -9,8 +9,8 @@ import pandas as pd
 from benchmarks.contenders import CONTENDERS, Lantm
 from benchmarks.scoring import Contender, transductive
 from benchmarks.tables import print_table
-from lantm_core.data.settings import LantmSettings
 from lantm_core.models.lantm.recipe import DEFAULT
+from lantm_core.models.lantm.settings import LantmSettings
 
 TOPICS = 25
 

@@ -17,12 +17,13 @@ import scipy.sparse as sp
 
 from benchmarks import browser_tours as tours
 from lantm_core.analysis.map.layout import quick_layout
-from lantm_core.data.run import Run
-from lantm_core.data.settings import LantmSettings, RunSettings
+from lantm_core.models.lantm.settings import LantmSettings
+from lantm_core.pipeline.dataset import assemble_dataset
 from lantm_core.pipeline.importing import import_corpus
-from lantm_core.pipeline.training import assemble_dataset, train_run
+from lantm_core.pipeline.training import train_run
 from lantm_core.project.layouts import save_layout
 from lantm_core.project.workspace import Workspace
+from lantm_core.run import Run, RunSettings
 from tests.support.browser import Server, Visitor, chromium
 
 

@@ -17,7 +17,7 @@ from lantm_core.analysis.links.suggestions import RowScorer, rank_every_target
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import Floats
-from lantm_core.data.settings import LantmSettings
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.numerics.matrices import scale_rows
 from lantm_core.tuning.link_check import compare_methods, findable, recall, sampled
 

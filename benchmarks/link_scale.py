@@ -19,12 +19,13 @@ from lantm_core.analysis.links.reasons import explain_links
 from lantm_core.analysis.links.suggestions import rank_every_target, suggest_links
 from lantm_core.analysis.topics.building import view_topics
 from lantm_core.data.limits import MEGABYTE
-from lantm_core.data.run import Run
-from lantm_core.data.settings import LantmSettings, RunSettings, TextSettings
+from lantm_core.data.settings import TextSettings
 from lantm_core.data.topics import Topics
 from lantm_core.data.vocabulary import Vocabulary
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.numerics.matrices import undirected_graph
 from lantm_core.pipeline.training import fit_run
+from lantm_core.run import Run, RunSettings
 
 
 def with_hub(run: Run) -> Run:

@@ -13,14 +13,16 @@ from benchmarks.link_recall import TOPICS, undated_split
 from lantm_core import models
 from lantm_core.analysis.links.candidates import Rules, candidates
 from lantm_core.analysis.links.signals import INTERCEPT, WEIGHTS, Signals
-from lantm_core.data.settings import AnyModelSettings, LantmSettings, SldaSettings
+from lantm_core.data.settings import ModelSettings
+from lantm_core.models.lantm.settings import LantmSettings
+from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.tuning.link_check import findable
 
 FITTED_ON = ("cora-ds", "cora-ml", "vis")
 SEED = 100  # not one of the seeds that link_recall reports
 
 
-def examples(folder: Path, settings: AnyModelSettings) -> pd.DataFrame:
+def examples(folder: Path, settings: ModelSettings) -> pd.DataFrame:
     """The features of every candidate of the documents that lost a link, and `hidden`."""
     corpus, dataset = load(folder)
     split = undated_split(corpus, SEED)

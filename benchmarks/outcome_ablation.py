@@ -4,7 +4,7 @@ from typing import Any
 
 from benchmarks.outcome_accuracy import arguments, print_means
 from benchmarks.outcome_splits import split
-from lantm_core.analysis.outcomes.scores import score
+from lantm_core.analysis.outcomes.measures import score
 from lantm_core.analysis.topics.building import view_topics
 
 _NO_FACTOR = {"vectors": "none", "word_offsets": False}

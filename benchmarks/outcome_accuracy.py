@@ -14,9 +14,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from benchmarks.corpora import token_lists
 from benchmarks.outcome_splits import CORPORA, Split, split
 from lantm_core.analysis.outcomes.baselines import majority_guess, tfidf_guess
-from lantm_core.analysis.outcomes.scores import Values, score
+from lantm_core.analysis.outcomes.measures import Values, score
 from lantm_core.data.outcomes import Role
-from lantm_core.data.settings.slda import ENGLISH_VECTORS
+from lantm_core.data.settings.vectors import ENGLISH_VECTORS
 from lantm_core.numerics.matrices import tfidf
 
 GIBBS_SWEEPS = 200

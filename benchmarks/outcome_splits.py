@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from lantm_core.data.dataset import Dataset, NewDocuments
 from lantm_core.data.fit import TopicFit
 from lantm_core.data.outcomes import Outcome, Role, read_outcome
-from lantm_core.data.settings import SldaSettings, TextSettings
+from lantm_core.data.settings import TextSettings
 from lantm_core.data.vocabulary import Vocabulary
-from lantm_core.models import slda
+from lantm_core.models.slda import model as slda
+from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.text import background_words, count_new, count_words
 
 # name: rows in each part, the words that a text must exceed, and the task

@@ -12,8 +12,8 @@ from benchmarks.planted import TOPICS, WORDS, Planted
 from benchmarks.speed import write_links
 from benchmarks.tables import print_table
 from lantm_core.analysis.topics.coherence import most_probable
-from lantm_core.data.settings import LantmSettings
-from lantm_core.models import lantm
+from lantm_core.models.lantm import model as lantm
+from lantm_core.models.lantm.settings import LantmSettings
 
 
 def whole_command(planted: Planted, folder: Path) -> dict[str, float]:

@@ -5,14 +5,15 @@ import statistics
 import tempfile
 from pathlib import Path
 
-from lantm_core.data.settings import LantmSettings, RunSettings
 from lantm_core.data.settings.sweep import SweepSettings
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.pipeline.importing import import_corpus
 from lantm_core.pipeline.training import train_run
-from lantm_core.project.sweeps import run_sweep
 from lantm_core.project.workspace import Workspace
+from lantm_core.run import RunSettings
 from lantm_core.tuning.grid import PAPER_GRID
 from lantm_core.tuning.running import Machines
+from lantm_core.workflows.tuning import run_sweep
 from tests.support.browser import Server, Visitor, chromium
 
 # Milliseconds from the input event until a frame is painted, and until the glide's last one is.

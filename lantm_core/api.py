@@ -12,7 +12,6 @@ from typing import Any, TypeAlias
 import pandas as pd
 
 from lantm_core.data.progress import Progress, silent
-from lantm_core.data.settings import split_options
 from lantm_core.data.topics import Edit
 from lantm_core.export import tables
 from lantm_core.export.folder import replacing_file
@@ -23,7 +22,8 @@ from lantm_core.pipeline.importing import import_corpus
 from lantm_core.pipeline.training import train_run, with_suggested_topics
 from lantm_core.project.archive import opened
 from lantm_core.project.project import Project
-from lantm_core.project.stability import measure_stability
+from lantm_core.run import split_options
+from lantm_core.workflows.tuning import measure_stability
 
 Location = str | PathLike[str]
 Inputs: TypeAlias = Location | pd.DataFrame | Sequence[Location | pd.DataFrame] | None

@@ -32,7 +32,7 @@ literal(
     + ". This describes the model. It does not show a cause.",
     "caption",
 )
-pushes = topic_pushes(project.run.fit, project.topics)
+pushes = topic_pushes(project.run.predictor, project.topics)
 figure = pushes_figure(pushes, project.topics, predictions.classes)
 show_figure(figure, "pushes", config={"displayModeBar": False})
 

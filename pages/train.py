@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from lantm_core.data.settings import split_options
 from lantm_core.jobs.tasks.training import TrainTask
+from lantm_core.run import split_options
 from lantm_core.ui.shared import jobs
 from lantm_core.ui.shared.widgets import page_header
 from lantm_core.ui.train import sections

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lantm_core.data.settings.sweep import SYMBOLS, WEIGHTS
+from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.project.sweeps import project_sweep
 from lantm_core.ui.outcome.options import confirm_refit
 from lantm_core.ui.shared import session
@@ -21,7 +21,7 @@ if not confirm_refit(project.run.settings.model):
     st.stop()
 show_adoption(project)
 
-weight = WEIGHTS.get(project.run.settings.model.model)
+weight = project.run.model.weight
 sweep_views = {f"{SYMBOLS[weight]} slider": show_slider} if weight else {}
 sweep_views["How topics split"] = show_splits
 names = ["Sweep", *sweep_views, "Stability", "Did the links help?"]

@@ -3,13 +3,15 @@ from pathlib import Path
 
 import pytest
 
-from lantm_core.data.settings import ImportSettings, LantmSettings, RunSettings, TextSettings
+from lantm_core.data.settings import ImportSettings, TextSettings
 from lantm_core.data.settings.sweep import SweepSettings
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.pipeline.importing import import_corpus
 from lantm_core.pipeline.training import train_run
-from lantm_core.project.sweeps import run_sweep
 from lantm_core.project.workspace import Workspace
+from lantm_core.run import RunSettings
 from lantm_core.tuning.running import Machines
+from lantm_core.workflows.tuning import run_sweep
 from tests.support.browser import Server, Visitor, chromium, chromium_path
 from tests.support.openalex import StandIn, make_works
 from tests.support.planted import planted_corpus

@@ -1,28 +1,28 @@
-"""Keep a result for as long as the object that it describes is alive."""
+"""Keep the latest results of a slow function, so that a page's rerun doesn't compute them again."""
 
-from collections.abc import Callable
-from functools import wraps
-from typing import Any, Concatenate, ParamSpec, TypeVar
-from weakref import WeakKeyDictionary
+import weakref
+from collections.abc import Callable, Hashable
+from dataclasses import is_dataclass
+from threading import Lock
+from typing import Any, ParamSpec, TypeVar
 
-Owner = TypeVar("Owner")
+from cachetools import LRUCache, cached
+from cachetools.keys import hashkey
+
 Result = TypeVar("Result")
-Rest = ParamSpec("Rest")
+Arguments = ParamSpec("Arguments")
+_KEPT = 12  # of each function: enough for the people on one server
 
 
-def remembered(
-    function: Callable[Concatenate[Owner, Rest], Result],
-) -> Callable[Concatenate[Owner, Rest], Result]:
-    """Cache on the first argument, a frozen run, fit or view. The rest must follow from it.
+def remembered(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Cache on every argument. Each must be frozen, as runs, fits and views of topics are."""
+    return cached(LRUCache(_KEPT), _key, Lock())(function)
 
-    Unlike `lru_cache`, this never keeps a closed project's arrays in memory.
-    """
-    results: WeakKeyDictionary[Any, Result] = WeakKeyDictionary()
 
-    @wraps(function)
-    def recall(owner: Owner, /, *args: Rest.args, **kwargs: Rest.kwargs) -> Result:
-        if owner not in results:
-            results[owner] = function(owner, *args, **kwargs)
-        return results[owner]
+def _key(*args: Any, **kwargs: Any) -> Hashable:
+    return hashkey(*map(_weak, args), **{name: _weak(value) for name, value in kwargs.items()})
 
-    return recall
+
+def _weak(value: Any) -> Any:
+    """Unlike `lru_cache`, the keys must not keep a closed project's arrays in memory."""
+    return weakref.ref(value) if is_dataclass(value) else value

@@ -8,6 +8,7 @@ import click
 from click.core import ParameterSource
 from pydantic.fields import FieldInfo
 
+from lantm_core import models
 from lantm_core.data.settings import Settings
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -26,6 +27,11 @@ def out_folder(command: Command) -> Command:
     return click.option("--out", type=folder, required=True, help="The folder to write to.")(
         command
     )
+
+
+def model_option(command: Command) -> Command:
+    names, default = click.Choice(list(models.MODELS)), models.DEFAULT.name
+    return click.option("--model", type=names, default=default, show_default=True)(command)
 
 
 def settings_options(

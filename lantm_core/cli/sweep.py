@@ -6,16 +6,10 @@ from typing import Any
 import click
 
 from lantm_core.cli.console import progress_bar, warn
-from lantm_core.cli.options import given, input_files, out_folder, settings_options
-from lantm_core.data.settings import (
-    MODELS,
-    ImportSettings,
-    LantmSettings,
-    SldaSettings,
-    TextSettings,
-    split_options,
-)
+from lantm_core.cli.options import given, input_files, model_option, out_folder, settings_options
+from lantm_core.data.settings import ImportSettings, TextSettings
 from lantm_core.data.settings.sweep import SweepSettings
+from lantm_core.models import settings_classes
 
 _LISTS = ("xi", "eta", "topics")
 
@@ -33,7 +27,7 @@ def _list_option(name: str) -> Any:
 @click.command("sweep")
 @input_files
 @out_folder
-@click.option("--model", type=click.Choice(list(MODELS)), default="lantm", show_default=True)
+@model_option
 @_list_option("xi")
 @_list_option("eta")
 @_list_option("topics")
@@ -48,9 +42,7 @@ def _list_option(name: str) -> Any:
     type=click.IntRange(1),
     help="Fits at a time on this machine. By default one for each GPU, or core up to four.",
 )
-@settings_options(
-    LantmSettings, SldaSettings, TextSettings, ImportSettings, without=("model", *_LISTS)
-)
+@settings_options(*settings_classes(), TextSettings, ImportSettings, without=("model", *_LISTS))
 def command(
     files: tuple[Path, ...],
     links: tuple[Path, ...],
@@ -63,16 +55,18 @@ def command(
 
     Values that you don't give suit the corpus's size. Run it again with the same --out to resume.
     """
+    from lantm_core.run import split_options
+
     chosen = given(options)
     axes = {name: chosen.pop(name) for name in SweepSettings.model_fields if name in chosen}
     SweepSettings.checked(**axes)  # refuse bad values before any slow work
     importing, settings = split_options(chosen)
 
-    from lantm_core.export.sweep_folder import SweepFolder
     from lantm_core.pipeline.importing import import_corpus
     from lantm_core.tuning.preparing import prepare_sweep, unscored
     from lantm_core.tuning.recommendation import recommend
     from lantm_core.tuning.running import Machines
+    from lantm_core.workflows.sweep_folder import SweepFolder
 
     with progress_bar() as progress:
         corpus = import_corpus(files, links, importing, progress)

@@ -6,27 +6,20 @@ from typing import Any
 import click
 
 from lantm_core.cli.console import progress_bar, warn
-from lantm_core.cli.options import given, input_files, out_folder, settings_options
-from lantm_core.data.settings import (
-    MODELS,
-    ImportSettings,
-    LantmSettings,
-    SldaSettings,
-    TextSettings,
-)
+from lantm_core.cli.options import given, input_files, model_option, out_folder, settings_options
+from lantm_core.data.settings import ImportSettings, TextSettings
+from lantm_core.models import settings_classes
 
 
 @click.command("train")
 @input_files
 @out_folder
-@click.option("--model", type=click.Choice(list(MODELS)), default="lantm", show_default=True)
+@model_option
 @click.option("--topics", type=int, help="Number of topics (K). By default it suits the corpus.")
 @click.option(
     "--stability", is_flag=True, help="Refit ten times, and count how often each topic is found."
 )
-@settings_options(
-    LantmSettings, SldaSettings, TextSettings, ImportSettings, without=("model", "topics")
-)
+@settings_options(*settings_classes(), TextSettings, ImportSettings, without=("model", "topics"))
 def command(
     files: tuple[Path, ...], links: tuple[Path, ...], out: Path, stability: bool, **options: Any
 ) -> None:

@@ -41,7 +41,7 @@ class Outcome:
 def read_outcome(labels: NDArray[np.object_] | None, numeric: bool) -> Outcome:
     if labels is None:
         raise LantmError(
-            "The model na-we-slda learns from an outcome, and these documents have none. "
+            "This model learns from an outcome, and these documents have none. "
             "Name the column that holds it (--label COLUMN), or choose another model."
         )
     cells = pd.Series(labels, dtype="str").map(lambda cell: " ".join(cell.split()))

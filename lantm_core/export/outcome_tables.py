@@ -8,7 +8,6 @@ import pandas as pd
 from lantm_core.analysis.outcomes.reasons import topic_pushes
 from lantm_core.data.fit import Predictions
 from lantm_core.data.outcomes import Role
-from lantm_core.models.slda.predictor import Predictor
 from lantm_core.project.project import Project
 
 
@@ -27,7 +26,7 @@ def prediction_columns(predictions: Predictions | None) -> pd.DataFrame:
 def predictions_table(project: Project) -> pd.DataFrame:
     """Every document. `used_for` says whether its label served to train, to stop or to test."""
     fit = project.run.fit
-    uses = np.array([role.name.lower() for role in Role])[Predictor.of(fit).roles]
+    uses = np.array([role.name.lower() for role in Role])[project.run.predictor.roles]
     documents = project.run.corpus.documents[["id", "title", "label"]]
     return documents.assign(used_for=uses).join(prediction_columns(fit.predictions))
 
@@ -37,7 +36,9 @@ def topic_outcomes_table(project: Project) -> pd.DataFrame:
     fit, topics = project.run.fit, project.topics
     classes = fit.predictions.classes if fit.predictions else ()
     columns = [f"push_{name}" for name in classes] or ["push"]
-    pushes = pd.DataFrame(topic_pushes(fit, topics).astype(np.float32), columns=columns)
+    pushes = pd.DataFrame(
+        topic_pushes(project.run.predictor, topics).astype(np.float32), columns=columns
+    )
     return pd.DataFrame({"topic": topics.numbers, "name": topics.names}).join(pushes)
 
 

@@ -1,15 +1,30 @@
-"""The models, behind one `fit` and one `transform`. Torch is imported on first use."""
+"""The list of models, behind one `fit` and one `transform`. Torch is imported on first use.
+
+Everything outside this package asks a model's description, and never its name or its class.
+"""
+
+from __future__ import annotations
 
 import os
 import warnings
 from importlib import import_module
-from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from lantm_core.data.dataset import Dataset, NewDocuments
-from lantm_core.data.fit import Inference, TopicFit
 from lantm_core.data.progress import Progress, silent
-from lantm_core.data.settings import AnyModelSettings, LantmSettings
+from lantm_core.data.settings import ModelSettings
+from lantm_core.errors import LantmError
+from lantm_core.models.description import Model, Predictor
+from lantm_core.models.lantm.description import LANTM, LANTM_PAPER, NMF
+from lantm_core.models.slda.description import LDA, NA_WE_SLDA
+
+if TYPE_CHECKING:
+    from lantm_core.data.dataset import Dataset, NewDocuments
+    from lantm_core.data.fit import Inference, TopicFit
+
+MODELS = {model.name: model for model in (LANTM, LANTM_PAPER, NA_WE_SLDA, LDA)}
+DEFAULT = LANTM
+# What a model of links is compared with. One that is not in MODELS needs only a `fit`.
+BASELINES = {model.name: model for model in (NMF, LDA)}
 
 # By default torch's threads spin for so long that one other busy program slows a fit tenfold.
 os.environ.setdefault("GOMP_SPINCOUNT", "2000")
@@ -17,42 +32,50 @@ os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 warnings.filterwarnings("ignore", "`torch.jit.script` is deprecated", FutureWarning)
 
 
-def _package(settings: AnyModelSettings) -> ModuleType:
-    package = ".lantm" if isinstance(settings, LantmSettings) else ".slda.model"
-    return import_module(package, __name__)
+def named(name: str) -> Model:
+    return MODELS.get(name) or BASELINES[name]
+
+
+def describe(settings: ModelSettings) -> Model:
+    return named(settings.model)
+
+
+def settings_classes() -> list[type[ModelSettings]]:
+    return list(dict.fromkeys(model.settings for model in MODELS.values()))
 
 
 def fit(
     dataset: Dataset,
-    settings: AnyModelSettings,
+    settings: ModelSettings,
     progress: Progress = silent,
     shared: dict[Any, Any] | None = None,
 ) -> TopicFit:
     """Fits on one dataset that are given the same `shared` dict reuse each other's groundwork."""
-    if isinstance(settings, LantmSettings):
-        fitted: TopicFit = _package(settings).fit(dataset, settings, progress, shared)
-    else:
-        fitted = _package(settings).fit(dataset, settings, progress)
-    return fitted
-
-
-def nmf(dataset: Dataset, topics: int, seed: int) -> TopicFit:
-    """Plain NMF of the text, to compare with."""
-    fitted: TopicFit = import_module(".lantm", __name__).nmf_fit(dataset, topics, seed)
+    fitted: TopicFit = import_module(describe(settings).code).fit(
+        dataset, settings, progress, shared
+    )
     return fitted
 
 
 def transform(
-    fitted: TopicFit, dataset: Dataset, settings: AnyModelSettings, new: NewDocuments
+    fitted: TopicFit, dataset: Dataset, settings: ModelSettings, new: NewDocuments
 ) -> Inference:
     """The topics of `new` documents under the model that was fitted on `dataset`."""
-    inference: Inference = _package(settings).transform(fitted, dataset, settings, new)
+    code = import_module(describe(settings).code)
+    inference: Inference = code.transform(fitted, dataset, settings, new)
     return inference
+
+
+def predictor(fitted: TopicFit, settings: ModelSettings) -> Predictor:
+    model = describe(settings)
+    if model.predictor is None:
+        raise LantmError(f"{model.title} predicts no outcome. Train a model on a label column.")
+    return model.predictor(fitted)
 
 
 def warm_up() -> str:
     """Load torch and the default model ahead of need, and name the device that `auto` takes."""
     from lantm_core.models.device import choose_device, describe_device
 
-    _package(LantmSettings())
+    import_module(DEFAULT.code)
     return describe_device(choose_device("auto"))

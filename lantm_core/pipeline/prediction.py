@@ -16,12 +16,12 @@ from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import NewDocuments
 from lantm_core.data.fit import Inference
 from lantm_core.data.progress import Progress, Step, silent
-from lantm_core.data.run import Run
-from lantm_core.data.settings import ImportSettings, SldaSettings
+from lantm_core.data.settings import ImportSettings
 from lantm_core.errors import LantmError
 from lantm_core.models.vectors import VectorsError
 from lantm_core.pipeline.importing import import_new_documents
 from lantm_core.readers.inputs import Input
+from lantm_core.run import Run
 from lantm_core.text import count_new
 
 _INHERITED = ("text_column", "title_column", "id_column", "year_column", "references_column")
@@ -100,16 +100,16 @@ def _import(
 
 def _infer(run: Run, new: NewDocuments, vectors: str | None) -> tuple[Inference, list[str]]:
     settings = run.settings.model
-    if not isinstance(settings, SldaSettings):
+    if settings.vector_source is None:
         return models.transform(run.fit, run.dataset, settings, new), []
     if vectors is None and settings.has_own_vectors and len(new.unseen_words):
         cause = (
-            f"The model was trained with the vectors {settings.vectors}, which are not opened "
-            "unless you ask for them (--vectors)."
+            f"The model was trained with the vectors {settings.vector_source}, which are not "
+            "opened unless you ask for them (--vectors)."
         )
     else:
         try:
-            asked = settings.changed(vectors=vectors or settings.vectors)
+            asked = settings.changed(vectors=vectors or settings.vector_source)
             return models.transform(run.fit, run.dataset, asked, new), []
         except VectorsError as error:
             cause = error.cause

@@ -4,9 +4,6 @@ import math
 import platform
 from importlib.metadata import version
 
-import numpy as np
-import scipy.sparse as sp
-
 from lantm_core import models
 from lantm_core.analysis.links.suggestions import suggest_links
 from lantm_core.analysis.outcomes.scores import outcome_metrics, outcome_notes
@@ -15,12 +12,11 @@ from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import TopicFit
 from lantm_core.data.progress import Progress, Step, silent
-from lantm_core.data.run import Run, RunRecord
-from lantm_core.data.settings import RunSettings, SldaSettings
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
-from lantm_core.numerics.matrices import undirected_graph
-from lantm_core.text import background_words, count_words
+from lantm_core.pipeline.dataset import assemble_dataset
+from lantm_core.run import Run, RunRecord, RunSettings
+from lantm_core.text import count_words
 
 _RECORDED_PACKAGES = ("lantm-explorer", "torch", "torch-geometric", "numpy", "scipy", "simplemma")
 
@@ -45,22 +41,14 @@ def build_dataset(
     corpus: Corpus, settings: RunSettings, progress: Progress = silent
 ) -> tuple[Vocabulary, Dataset]:
     _check_topics(settings.model.topics, len(corpus), "documents")
-    if _is_supervised(settings) and "label" not in corpus.documents:
+    model = models.describe(settings.model)
+    if model.needs_labels and "label" not in corpus.documents:
         raise LantmError(
-            "NA-WE-SLDA learns from an outcome, and these documents have none. "
+            f"{model.title} learns from an outcome, and these documents have none. "
             "Choose the label column (--label), or use another model."
         )
     vocabulary, counts = count_words(corpus.texts, settings.text, progress)
     return vocabulary, assemble_dataset(corpus, vocabulary, counts, settings)
-
-
-def assemble_dataset(
-    corpus: Corpus, vocabulary: Vocabulary, counts: sp.csr_matrix, settings: RunSettings
-) -> Dataset:
-    labels = corpus.documents["label"].to_numpy(object) if _is_supervised(settings) else None
-    words = np.array(vocabulary.words, dtype=object)
-    graph = undirected_graph(corpus.pairs, len(corpus))
-    return Dataset(counts, words, graph, labels, background_words(vocabulary))
 
 
 def fit_run(
@@ -71,8 +59,7 @@ def fit_run(
     progress: Progress = silent,
 ) -> Run:
     check_topics(settings.model.topics, dataset)
-    if isinstance(settings.model, SldaSettings):
-        settings = settings.changed(model=settings.model.for_language(vocabulary.language))
+    settings = settings.changed(model=settings.model.for_language(vocabulary.language))
     progress(Step("Starting the model"))
     fit = models.fit(dataset, settings.model, progress)
     suggestions = suggest_links(corpus, dataset, fit, progress)
@@ -80,8 +67,8 @@ def fit_run(
     record = RunRecord(
         settings=settings,
         versions=versions | {"python": platform.python_version()},
-        metrics=_metrics(dataset, fit) | outcome_metrics(dataset, fit),
-        warnings=_warnings(corpus, dataset) + outcome_notes(dataset, fit),
+        metrics=_metrics(dataset, fit) | outcome_metrics(dataset, fit, settings.model),
+        warnings=_warnings(corpus, dataset) + outcome_notes(dataset, fit, settings.model),
     )
     return Run(corpus, vocabulary, dataset, fit, suggestions, record)
 
@@ -98,10 +85,6 @@ def _check_topics(topics: int, available: int, things: str) -> None:
         raise LantmError(
             f"{topics} topics can't be found in only {available} {things}. {fewer} more documents."
         )
-
-
-def _is_supervised(settings: RunSettings) -> bool:
-    return settings.model.model == "na-we-slda"
 
 
 def _metrics(dataset: Dataset, fit: TopicFit) -> dict[str, float]:

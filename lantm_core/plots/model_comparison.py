@@ -1,4 +1,4 @@
-"""LANTM beside the models that read only the text."""
+"""The model with links, beside those that read only the text."""
 
 import plotly.graph_objects as go
 from plotly.subplots import make_subplots

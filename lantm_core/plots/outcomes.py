@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from lantm_core.analysis.map.labels import shortened
-from lantm_core.analysis.outcomes.scores import Values
+from lantm_core.analysis.outcomes.measures import Values
 from lantm_core.data.topics import Topics
 from lantm_core.plots.style import ACCENT, MUTED, literal, styled
 from lantm_core.plots.topic_labels import with_topic_rows

@@ -3,10 +3,10 @@
 import plotly.graph_objects as go
 
 from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT, relevant_words, word_marginal
-from lantm_core.data.run import Run
 from lantm_core.data.topics import Topics
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.style import literal, styled
+from lantm_core.run import Run
 
 
 def word_bars(

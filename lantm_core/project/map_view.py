@@ -9,10 +9,10 @@ from lantm_core.analysis.map.thinning import links_among
 from lantm_core.analysis.topics.documents import search_documents
 from lantm_core.analysis.topics.relevance import largest
 from lantm_core.data.fit import Floats
-from lantm_core.data.run import Run
 from lantm_core.numerics.matrices import Rows, undirected_graph
 from lantm_core.project.layouts import has_layout, map_positions, read_layout
 from lantm_core.project.project import Project
+from lantm_core.run import Run
 
 _MOST_PREDICTED = 150
 

@@ -9,14 +9,14 @@ from typing import Literal, Self
 
 from pydantic import AwareDatetime, BaseModel
 
+from lantm_core import models
 from lantm_core.analysis.topics.building import view_topics
-from lantm_core.data.run import Run, RunRecord
-from lantm_core.data.settings import LantmSettings
 from lantm_core.data.topics import Edit, Topics
 from lantm_core.errors import LantmError
 from lantm_core.project.atomic import creating_folder
 from lantm_core.project.run_files import read_run, write_run
 from lantm_core.project.store import Store
+from lantm_core.run import Run, RunRecord
 
 FORMAT_VERSION = 1
 
@@ -89,12 +89,13 @@ class Project:
     @property
     def summary(self) -> str:
         """What tells two runs on the same documents apart."""
-        model = self.record.settings.model
-        parts = [f"{self.manifest.documents:,} documents", f"K = {model.topics}"]
-        if isinstance(model, LantmSettings):
-            parts.append(f"ξ = {model.xi:g}")
-        if model.model != "lantm":
-            parts.append(model.model.upper())
+        settings = self.record.settings.model
+        model = models.describe(settings)
+        parts = [f"{self.manifest.documents:,} documents", f"K = {settings.topics}"]
+        if model.uses_links:
+            parts.append(f"ξ = {model.weight_in(settings):g}")
+        if model is not models.DEFAULT:
+            parts.append(model.name.upper())
         return " · ".join(parts)
 
     def rename(self, name: str) -> None:

@@ -4,11 +4,11 @@ import scipy.sparse as sp
 from pydantic import BaseModel
 
 from lantm_core.data.fit import Predictions, TopicFit
-from lantm_core.data.run import Run, RunRecord
 from lantm_core.data.vocabulary import Vocabulary
-from lantm_core.pipeline.training import assemble_dataset
+from lantm_core.pipeline.dataset import assemble_dataset
 from lantm_core.project.corpus_files import read_corpus, write_corpus
 from lantm_core.project.store import Store
+from lantm_core.run import Run, RunRecord
 
 
 class _FitNotes(BaseModel):

@@ -3,11 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from lantm_core.data.progress import Progress, silent
 from lantm_core.project.project import Project
 from lantm_core.project.trials import TrialStore
-from lantm_core.tuning.experiment import Experiment
-from lantm_core.tuning.running import Machines
 from lantm_core.tuning.stability import found_again, topic_words
 from lantm_core.tuning.trials import Trial, seeds_from
 
@@ -21,14 +18,6 @@ def stability_store(project: Project) -> TrialStore:
 def stability_trials(project: Project) -> list[Trial]:
     own = Trial.of(project.run.settings.model)
     return [own.but(seed=seed).twin() for seed in seeds_from(own.seed, RUNS)]
-
-
-def measure_stability(
-    project: Project, machines: Machines | None = None, progress: Progress = silent
-) -> None:
-    experiment = Experiment(project.run.dataset, project.run.settings.model)
-    trials = stability_trials(project)
-    stability_store(project).run(experiment, trials, machines or Machines(), progress)
 
 
 def topic_stability(project: Project) -> pd.DataFrame | None:

@@ -1,23 +1,15 @@
 """A project's sweep, its comparison with other models, and how its setting was chosen."""
 
-from collections.abc import Sequence
-
 from pydantic import BaseModel, Field
 
-from lantm_core.data.progress import Progress, silent
 from lantm_core.data.settings.sweep import SYMBOLS, SweepSettings
-from lantm_core.pipeline.training import check_topics, fit_run
 from lantm_core.project.project import Project
 from lantm_core.project.trials import TrialStore
-from lantm_core.project.workspace import Workspace
-from lantm_core.tuning.classification import label_classes
 from lantm_core.tuning.comparison import Comparison, comparison_trials
 from lantm_core.tuning.experiment import Experiment
 from lantm_core.tuning.grid import grid_trials
 from lantm_core.tuning.recommendation import describe_cell, recommend
-from lantm_core.tuning.running import Machines, Workload
 from lantm_core.tuning.scores import Sweep
-from lantm_core.tuning.trials import Trial
 
 
 class _Latest(BaseModel):
@@ -32,22 +24,9 @@ class _Choice(BaseModel):
     account: str
 
 
-def run_sweep(
-    project: Project, grid: SweepSettings, machines: Machines, progress: Progress = silent
-) -> None:
-    check_topics(grid.topics[-1], project.run.dataset)
-    experiment = _begin(project, grid)
-    sweep_store(project).run(experiment, grid_trials(grid, experiment.base), machines, progress)
-
-
-def run_comparison(project: Project, machines: Machines, progress: Progress = silent) -> None:
-    experiment = _begin(project, grid=None)
-    sweep_store(project).run(experiment, comparison_trials(experiment.base), machines, progress)
-
-
-def _begin(project: Project, grid: SweepSettings | None) -> Experiment:
-    run, store = project.run, project.extras.sub("sweeps")
-    experiment = Experiment.with_hidden_links(run.corpus, run.dataset, run.settings.model)
+def begin_experiment(project: Project, experiment: Experiment, grid: SweepSettings | None) -> None:
+    """Make `experiment` the latest. Without a `grid`, the last one stays."""
+    store = project.extras.sub("sweeps")
     with store.lock():
         latest = _Latest(
             fingerprint=experiment.fingerprint,
@@ -55,7 +34,6 @@ def _begin(project: Project, grid: SweepSettings | None) -> Experiment:
             grid=grid or latest_grid(project),
         )
         store.write_json("latest", latest)
-    return experiment
 
 
 def _latest(project: Project) -> _Latest:
@@ -90,28 +68,8 @@ def project_comparison(project: Project) -> Comparison | None:
     return Comparison(base, store.results(trials), _latest(project).hidden_links)
 
 
-def seconds_left(project: Project, store: TrialStore, trials: Sequence[Trial]) -> float:
-    """About how long the missing ones of `trials` take on this machine."""
-    workload = Workload.of(project.run.dataset, label_classes(project.run.corpus))
-    return workload.estimate(store.missing(trials), store.results(trials), workers=None)
-
-
-def adopt_cell(
-    workspace: Workspace,
-    project: Project,
-    weight: float | None,
-    topics: int,
-    progress: Progress = silent,
-) -> Project:
-    """Refit a cell on all the links, as a new project that keeps the sweep."""
-    run, sweep = project.run, project_sweep(project)
-    model = Trial.of(run.settings.model).but(weight=weight, topics=topics)
-    settings = run.settings.changed(model=model.applied_to(run.settings.model))
-    refitted = fit_run(run.corpus, run.vocabulary, run.dataset, settings, progress)
-    adopted = workspace.add(refitted, project.name, extras_from=project)
-    if sweep:
-        adopted.extras.write_json("choice", _Choice(account=_account(sweep, weight, topics)))
-    return adopted
+def record_choice(project: Project, sweep: Sweep, weight: float | None, topics: int) -> None:
+    project.extras.write_json("choice", _Choice(account=_account(sweep, weight, topics)))
 
 
 def how_chosen(project: Project) -> str | None:

@@ -1,17 +1,14 @@
 """Finished trials on disk, one small file each, so that no fit is ever done twice."""
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lantm_core.data.progress import Progress, Step
 from lantm_core.project.store import Store
 from lantm_core.tuning.experiment import Experiment
-from lantm_core.tuning.running import Machines, Workload
 from lantm_core.tuning.trials import Result, Results, Trial
 
 _SCORE = "score."
@@ -39,39 +36,12 @@ class TrialStore:
         """Of those `trials` that have finished."""
         return {trial: _read(self.store, trial) for trial in self.finished(trials)}
 
-    def run(
-        self,
-        experiment: Experiment,
-        trials: Sequence[Trial],
-        machines: Machines,
-        progress: Progress,
-        after_each: Callable[[Trial, Result], None] | None = None,
-    ) -> None:
-        """Fit whichever `trials` are missing, and save each as it finishes."""
-        if not (missing := self.missing(trials)):
-            return
-        cost = Workload.of(experiment.dataset, experiment.classes).seconds
-        stage, done, total = f"Running {len(missing):,} fits", 0.0, sum(map(cost, missing))
-
-        def heartbeat() -> None:
-            progress(Step(stage, done, total))
-
-        heartbeat()
-        with closing(machines.run(experiment, missing, heartbeat)) as results:
-            for trial, result in results:
-                _write(self.store, trial, result)
-                done += cost(trial)
-                if after_each:
-                    after_each(trial, result)
-                heartbeat()
-
-
-def _write(folder: Store, trial: Trial, result: Result) -> None:
-    numbers = {_SCORE + name: score for name, score in result.scores.items()}
-    numbers["seconds"] = result.seconds
-    arrays: dict[str, NDArray[Any]] = {name: np.array([n]) for name, n in numbers.items()}
-    arrays.update(words=result.words, leading=result.leading, shares=result.shares)
-    folder.write_arrays(trial.name, arrays)
+    def add(self, trial: Trial, result: Result) -> None:
+        numbers = {_SCORE + name: score for name, score in result.scores.items()}
+        numbers["seconds"] = result.seconds
+        arrays: dict[str, NDArray[Any]] = {name: np.array([n]) for name, n in numbers.items()}
+        arrays.update(words=result.words, leading=result.leading, shares=result.shares)
+        self.store.write_arrays(trial.name, arrays)
 
 
 def _read(folder: Store, trial: Trial) -> Result:

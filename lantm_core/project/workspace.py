@@ -10,12 +10,12 @@ from typing import IO
 
 from pydantic import BaseModel
 
-from lantm_core.data.run import Run
 from lantm_core.errors import LantmError
 from lantm_core.project.archive import unpack
 from lantm_core.project.atomic import UNFINISHED, remove_folder
 from lantm_core.project.project import Project
 from lantm_core.project.store import Store
+from lantm_core.run import Run
 
 _ID = re.compile(r"[0-9a-f]{12}")
 _ABANDONED_AFTER_SECONDS = 3600

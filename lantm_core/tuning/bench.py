@@ -14,6 +14,7 @@ from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import TopicFit
 from lantm_core.data.outcomes import Role
 from lantm_core.data.progress import Progress, silent
+from lantm_core.data.settings import ModelSettings
 from lantm_core.tuning.classification import f1_scores
 from lantm_core.tuning.experiment import Experiment
 from lantm_core.tuning.stability import resample, topic_words
@@ -44,10 +45,8 @@ class Bench:
 
     def _fit(self, trial: Trial, progress: Progress) -> TopicFit:
         dataset = self._dataset_for(trial)
-        if trial.model != "na-we-slda" and dataset.labels is not None:
+        if not models.named(trial.model).needs_labels and dataset.labels is not None:
             dataset = replace(dataset, labels=None)
-        if trial.model == "nmf":
-            return models.nmf(dataset, trial.topics, trial.seed)
         return models.fit(dataset, self.experiment.settings(trial), progress, self._shared)
 
     def _dataset_for(self, trial: Trial) -> Dataset:
@@ -69,14 +68,14 @@ class Bench:
             "auc": auc,
             "ap": ap,
         }
-        if trial.model == "na-we-slda":
-            return scores | _outcome_scores(experiment.dataset, fit)
+        if models.named(trial.model).needs_labels:
+            return scores | _outcome_scores(experiment.dataset, fit, experiment.settings(trial))
         return scores | (f1_scores(fit.theta, experiment.classes) if experiment.classes else {})
 
 
-def _outcome_scores(dataset: Dataset, fit: TopicFit) -> dict[str, float]:
+def _outcome_scores(dataset: Dataset, fit: TopicFit, settings: ModelSettings) -> dict[str, float]:
     """On the rows that stop training, so that choosing η leaves the test rows untouched."""
-    scores = outcome_metrics(dataset, fit, baselines=False, role=Role.STOP)
+    scores = outcome_metrics(dataset, fit, settings, baselines=False, role=Role.STOP)
     if "accuracy" in scores:  # with one class a document, micro-F1 is accuracy
         return {"micro_f1": scores["accuracy"], "macro_f1": scores["macro_f1"]}
     return scores

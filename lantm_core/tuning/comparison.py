@@ -1,4 +1,4 @@
-"""Did the links help? LANTM beside three models of the text alone, on the same hidden links."""
+"""Did the links help? Models with and without them, scored on the same hidden links."""
 
 import math
 from dataclasses import dataclass
@@ -6,7 +6,8 @@ from functools import cached_property
 
 import pandas as pd
 
-from lantm_core.data.settings import AnyModelSettings, LantmSettings
+from lantm_core import models
+from lantm_core.data.settings import ModelSettings
 from lantm_core.tuning.trials import Results, Trial, seeds_from
 
 SEEDS = 3
@@ -14,19 +15,20 @@ _LEAST_DIFFERENCE = 0.02
 _SHOWN = ("auc", "ap", "npmi", "c_v", "diversity", "micro_f1", "macro_f1")
 
 
-def contenders(base: AnyModelSettings) -> dict[str, Trial]:
+def contenders(base: ModelSettings) -> dict[str, Trial]:
     """By name, the one with links first. It takes the default ξ where `base` uses no links."""
-    uses_links = isinstance(base, LantmSettings) and base.xi > 0
-    linked = Trial.of(base if uses_links else LantmSettings(topics=base.topics, seed=base.seed))
+    model = models.describe(base)
+    if not (model.uses_links and model.weight_in(base)):
+        model, base = models.DEFAULT, models.DEFAULT.defaults(topics=base.topics, seed=base.seed)
+    linked = Trial.of(base)
     return {
-        f"LANTM at ξ = {linked.weight:g}": linked,
-        "LANTM at ξ = 0": linked.but(weight=0.0),
-        "NMF": linked.but(model="nmf", weight=None),
-        "LDA": linked.but(model="lda", weight=None),
+        f"{model.title} at ξ = {linked.weight:g}": linked,
+        f"{model.title} at ξ = 0": linked.but(weight=0.0),
+        **{b.title: linked.but(model=b.name, weight=None) for b in models.BASELINES.values()},
     }
 
 
-def comparison_trials(base: AnyModelSettings) -> list[Trial]:
+def comparison_trials(base: ModelSettings) -> list[Trial]:
     seeds = seeds_from(base.seed, SEEDS)
     return [trial.but(seed=seed) for seed in seeds for trial in contenders(base).values()]
 
@@ -35,7 +37,7 @@ def comparison_trials(base: AnyModelSettings) -> list[Trial]:
 class Comparison:
     """`results` holds every one of the `comparison_trials`."""
 
-    base: AnyModelSettings
+    base: ModelSettings
     results: Results
     hidden_links: int
 

@@ -8,10 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
+from lantm_core import models
 from lantm_core.analysis.links.holdout import Pairs, hide_links
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset
-from lantm_core.data.settings import MODELS, AnyModelSettings, SldaSettings
+from lantm_core.data.settings import ModelSettings
 from lantm_core.tuning.classification import Classes, label_classes
 from lantm_core.tuning.trials import Trial
 
@@ -25,7 +26,7 @@ class Experiment:
     """All that a worker needs, bar word vectors. `dataset` lacks the `hidden` links."""
 
     dataset: Dataset
-    base: AnyModelSettings
+    base: ModelSettings
     hidden: Pairs = field(default_factory=_no_pairs)
     absent: Pairs = field(default_factory=_no_pairs)
     classes: Classes | None = None
@@ -33,16 +34,17 @@ class Experiment:
 
     @classmethod
     def with_hidden_links(
-        cls, corpus: Corpus, dataset: Dataset, base: AnyModelSettings
+        cls, corpus: Corpus, dataset: Dataset, base: ModelSettings
     ) -> "Experiment":
         split = hide_links(corpus, base.seed)
         classes = label_classes(corpus)
         return cls(replace(dataset, graph=split.graph), base, split.hidden, split.absent, classes)
 
-    def settings(self, trial: Trial) -> AnyModelSettings:
+    def settings(self, trial: Trial) -> ModelSettings:
         """The base settings where the trial's model shares them, else that model's defaults."""
-        kind = MODELS[trial.model]
-        start = self.base if isinstance(self.base, kind) else kind(device=self.base.device)
+        model = models.named(trial.model)
+        is_shared = type(self.base) is model.settings
+        start = self.base if is_shared else model.defaults(device=self.base.device)
         return trial.applied_to(start)
 
     @cached_property
@@ -63,7 +65,7 @@ class Experiment:
 
     def _vectors_stamp(self) -> tuple[int, int] | None:
         """A file of word vectors may change under the same name."""
-        if isinstance(self.base, SldaSettings) and Path(self.base.vectors).is_file():
-            status = Path(self.base.vectors).stat()
+        if (source := self.base.vector_source) and Path(source).is_file():
+            status = Path(source).stat()
             return status.st_size, status.st_mtime_ns
         return None

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from lantm_core import models
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.limits import limits
-from lantm_core.data.settings import AnyModelSettings
-from lantm_core.data.settings.sweep import SYMBOLS, WEIGHTS, SweepSettings
+from lantm_core.data.settings import ModelSettings
+from lantm_core.data.settings.sweep import SYMBOLS, SweepSettings
 from lantm_core.errors import LantmError
 from lantm_core.tuning.trials import Trial, seeds_from
 
@@ -15,10 +16,10 @@ _FEW_WEIGHTS = {"xi": (0, 0.5, 0.8), "eta": (0, 0.05, 0.2)}
 _LARGE, _MEDIUM = 20_000, 2_000
 
 
-def suggested_values(base: AnyModelSettings, dataset: Dataset) -> dict[str, Any]:
+def suggested_values(base: ModelSettings, dataset: Dataset) -> dict[str, Any]:
     """A grid around the setting of `base`. The larger the corpus, the fewer its fits."""
     documents, words = dataset.counts.shape
-    large, name = documents > _LARGE, WEIGHTS.get(base.model)
+    large, name = documents > _LARGE, models.describe(base).weight
     factors = (0.5, 1, 2) if large else (0.4, 0.7, 1, 1.4, 2)
     ceiling = max(base.topics, min(documents // 10, words // 5, limits().topics))
     topics = {max(2, min(ceiling, round(factor * base.topics))) for factor in factors}
@@ -28,15 +29,15 @@ def suggested_values(base: AnyModelSettings, dataset: Dataset) -> dict[str, Any]
     return weights | {"topics": sorted(topics), "seeds": seeds}
 
 
-def complete_grid(given: dict[str, Any], base: AnyModelSettings, dataset: Dataset) -> SweepSettings:
+def complete_grid(given: dict[str, Any], base: ModelSettings, dataset: Dataset) -> SweepSettings:
     """The user's choices, and suggestions for the rest. Several seeds bring stability with them."""
-    for name in given.keys() & set(WEIGHTS.values()) - {WEIGHTS.get(base.model)}:
+    for name in given.keys() & _USUAL_WEIGHTS.keys() - {models.describe(base).weight}:
         raise LantmError(f"The model {base.model} has no {SYMBOLS[name]}. Leave out --{name}.")
     values = suggested_values(base, dataset) | given
     return SweepSettings.checked(**({"stability": values["seeds"] > 1} | values))
 
 
-def grid_trials(grid: SweepSettings, base: AnyModelSettings) -> list[Trial]:
+def grid_trials(grid: SweepSettings, base: ModelSettings) -> list[Trial]:
     """Seed by seed, so that the whole grid shows early; K by K, since those fits start alike."""
     trials: list[Trial] = []
     for seed in seeds_from(base.seed, grid.seeds):

@@ -14,9 +14,9 @@ from lantm_core.analysis.links.sparse_rows import Rows, chunks, shared_neighbour
 from lantm_core.analysis.links.suggestions import RowScorer, rank_every_target, rank_targets
 from lantm_core.data.fit import Floats
 from lantm_core.data.progress import Progress, Step, silent
-from lantm_core.data.run import Run
 from lantm_core.errors import LantmError
 from lantm_core.numerics.matrices import scale_rows
+from lantm_core.run import Run
 
 BLEND, TOPICS_ONLY = "Words, links and topics", "Topics only"
 # The rival methods score all D targets, so a fixed number of links keeps the check linear.

@@ -4,9 +4,9 @@ from typing import Any
 
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.progress import Progress, silent
-from lantm_core.data.settings import RunSettings, SldaSettings
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.pipeline.training import build_dataset, check_topics, with_suggested_topics
+from lantm_core.run import RunSettings
 from lantm_core.tuning.classification import FOLDS
 from lantm_core.tuning.experiment import Experiment
 from lantm_core.tuning.grid import complete_grid
@@ -18,9 +18,7 @@ def prepare_sweep(
     """`axes` holds the fields of `SweepSettings` that the user chose."""
     settings = with_suggested_topics(settings, corpus)
     vocabulary, dataset = build_dataset(corpus, settings, progress)
-    base = settings.model
-    if isinstance(base, SldaSettings):
-        base = base.for_language(vocabulary.language)
+    base = settings.model.for_language(vocabulary.language)
     grid = complete_grid(axes, base, dataset)
     check_topics(grid.topics[-1], dataset)
     return Experiment.with_hidden_links(corpus, dataset, base), grid

@@ -1,12 +1,13 @@
 """Where trials run, and how long they should take.
 
-topics.csv needs this module, so the runners and their libraries are imported only when used.
+The runners and their libraries are slow to import, so they are imported only when used.
 """
 
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from lantm_core import models
 from lantm_core.data.dataset import Dataset
 from lantm_core.tuning.classification import Classes
 from lantm_core.tuning.experiment import Experiment
@@ -16,8 +17,6 @@ from lantm_core.tuning.trials import Finished, Heartbeat, Results, Trial
 _START_SECONDS = 5  # a worker's imports
 _MOST_WORKERS = 4  # each holds its own torch, so this keeps a usual sweep under 3 GB
 _WORKER_BYTES, _BYTES_PER_NON_ZERO = 600e6, 150
-# The cost of a fit as a multiple of the default model's.
-_SLOWNESS = {"lantm": 1, "lantm-paper": 20, "na-we-slda": 15, "lda": 3, "nmf": 0.5}
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,8 @@ class Workload:
 
     def seconds(self, trial: Trial) -> float:
         """On one laptop core, roughly."""
-        fitting = _SLOWNESS[trial.model] * (0.15 + 1e-7 * self.non_zeros * (trial.topics + 25))
+        slowness = models.named(trial.model).slowness
+        fitting = slowness * (0.15 + 1e-7 * self.non_zeros * (trial.topics + 25))
         scoring = 1.5e-9 * self.labelled**2 * (trial.topics + 25)
         return SAMPLE_SHARE * fitting if trial.resampled else fitting + scoring
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import pandas as pd
 
-from lantm_core.data.settings import AnyModelSettings
+from lantm_core.data.settings import ModelSettings
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.tuning.grid import grid_trials
 from lantm_core.tuning.metrics import METRICS
@@ -18,7 +18,7 @@ class Sweep:
     """`results` holds the trials of the grid that have finished. `vocabulary` is its size."""
 
     grid: SweepSettings
-    base: AnyModelSettings
+    base: ModelSettings
     results: Results
     hidden_links: int
     vocabulary: int

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lantm_core.data.run import Run
 from lantm_core.data.topics import Topics
+from lantm_core.run import Run
 from lantm_core.tuning.scores import Sweep
 from lantm_core.tuning.trials import shown_rows
 

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict
 
+from lantm_core import models
 from lantm_core.data.fit import Floats
-from lantm_core.data.settings import AnyModelSettings
-from lantm_core.data.settings.sweep import WEIGHTS
+from lantm_core.data.settings import ModelSettings
 
 MOST_SHOWN = 4_000
 SHARES_KEPT = 8
@@ -21,16 +20,15 @@ class Trial(BaseModel):
 
     model_config = ConfigDict(frozen=True)
 
-    model: Literal["lantm", "lantm-paper", "na-we-slda", "lda", "nmf"]
+    model: str
     weight: float | None = None
     topics: int
     seed: int
     resampled: bool = False
 
     @classmethod
-    def of(cls, settings: AnyModelSettings) -> "Trial":
-        name = WEIGHTS.get(settings.model)
-        weight = getattr(settings, name) if name else None
+    def of(cls, settings: ModelSettings) -> "Trial":
+        weight = models.describe(settings).weight_in(settings)
         return cls(model=settings.model, weight=weight, topics=settings.topics, seed=settings.seed)
 
     def but(self, **values: object) -> "Trial":
@@ -40,8 +38,9 @@ class Trial(BaseModel):
         """The run that tests this one's stability: another seed, and other documents."""
         return self.but(seed=(self.seed + 1) % 2**32, resampled=True)
 
-    def applied_to(self, settings: AnyModelSettings) -> AnyModelSettings:
-        weight = {WEIGHTS[self.model]: self.weight} if self.model in WEIGHTS else {}
+    def applied_to(self, settings: ModelSettings) -> ModelSettings:
+        name = models.named(self.model).weight
+        weight: dict[str, float | None] = {name: self.weight} if name else {}
         return settings.changed(model=self.model, topics=self.topics, seed=self.seed, **weight)
 
     @property

@@ -2,10 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from lantm_core.data.settings import LantmSettings, RunSettings, TextSettings
+from lantm_core.data.settings import TextSettings
 from lantm_core.data.topics import Edit
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.pipeline.training import train_run
 from lantm_core.project.project import Project
+from lantm_core.run import RunSettings
 from tests.support.hostile import HOSTILE_NAMES, HOSTILE_TITLE, HOSTILE_WORDS
 from tests.support.planted import planted_corpus
 

@@ -49,12 +49,14 @@ def drawn_labels(draw_figure, monkeypatch):
 @pytest.fixture(scope="module")
 def crowded(tmp_path_factory):
     """25 topics with long names, and a sweep."""
-    from lantm_core.data.settings import LantmSettings, RunSettings, TextSettings
+    from lantm_core.data.settings import TextSettings
     from lantm_core.data.settings.sweep import SweepSettings
+    from lantm_core.models.lantm.settings import LantmSettings
     from lantm_core.pipeline.training import train_run
     from lantm_core.project.project import Project
-    from lantm_core.project.sweeps import run_sweep
+    from lantm_core.run import RunSettings
     from lantm_core.tuning.running import Machines
+    from lantm_core.workflows.tuning import run_sweep
     from tests.support.planted import planted_corpus
 
     settings = RunSettings(text=TextSettings(pretokenized=True), model=LantmSettings(topics=25))

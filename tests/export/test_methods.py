@@ -7,12 +7,15 @@ from click.testing import CliRunner
 
 from lantm_core.cli.train import command as train
 from lantm_core.data.corpus import FileReport
-from lantm_core.data.settings import RunSettings, SldaSettings, TextSettings
+from lantm_core.data.settings import TextSettings
 from lantm_core.data.topics import Edit
 from lantm_core.export.methods import bibtex, methods_paragraph, reproduction
 from lantm_core.export.methods.command import train_arguments
 from lantm_core.export.methods.references import CITED
+from lantm_core.models import MODELS
+from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.project.archive import opened
+from lantm_core.run import RunSettings
 from tests.support.planted import write_planted
 
 
@@ -89,9 +92,8 @@ def test_the_paragraph_states_the_run(workspace, run):
 
 def test_the_paragraph_tells_how_the_setting_was_chosen_and_how_stable_it_is(workspace, project):
     from lantm_core.data.settings.sweep import SweepSettings
-    from lantm_core.project.stability import measure_stability
-    from lantm_core.project.sweeps import adopt_cell, run_sweep
     from lantm_core.tuning.running import Machines
+    from lantm_core.workflows.tuning import adopt_cell, measure_stability, run_sweep
 
     grid = SweepSettings(xi=(0.5,), topics=(3, 4), seeds=1, stability=False)
     run_sweep(project, grid, Machines(workers=1))
@@ -108,7 +110,9 @@ def test_the_references_are_those_that_the_paragraph_cites(workspace, run):
         assert not library.failed_blocks
         return {entry.key for entry in library.entries}
 
+    of_models = {mention for model in MODELS.values() for mention in model.references}
     assert keys(" ".join(CITED.values())) == CITED.keys()
+    assert len(keys(" ".join(of_models))) == len(of_models)
     settings = RunSettings(text=TextSettings(), model=SldaSettings(model="lda", topics=4))
     lda = replace(run, record=run.record.model_copy(update={"settings": settings}))
     lda_keys, lantm_keys = (keys(methods_paragraph(workspace.add(r, "x"))) for r in (lda, run))

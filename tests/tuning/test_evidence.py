@@ -7,10 +7,11 @@ import pytest
 
 from lantm_core.data.topics import Edit
 from lantm_core.pipeline.training import train_run
-from lantm_core.project.stability import measure_stability, topic_stability
-from lantm_core.project.sweeps import project_comparison, run_comparison
+from lantm_core.project.stability import topic_stability
+from lantm_core.project.sweeps import project_comparison
 from lantm_core.tuning.running import Machines
 from lantm_core.tuning.stability import found_again, resample
+from lantm_core.workflows.tuning import measure_stability, run_comparison
 from tests.support.planted import planted_corpus
 
 HERE = Machines(workers=1)

@@ -5,10 +5,12 @@ import pandas as pd
 import pytest
 
 from lantm_core.analysis.links.holdout import LinkSplit, hide_links
-from lantm_core.data.settings import LantmSettings, RunSettings, SldaSettings
 from lantm_core.errors import LantmError
+from lantm_core.models.lantm.settings import LantmSettings
+from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.numerics.matrices import undirected_graph
 from lantm_core.pipeline.training import train_run
+from lantm_core.run import RunSettings
 from lantm_core.tuning import link_check
 from lantm_core.tuning.link_check import BLEND, check_links, compare_methods
 from tests.support.explored import text_only

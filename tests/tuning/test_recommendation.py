@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from lantm_core.data.settings import LantmSettings
 from lantm_core.data.settings.sweep import SweepSettings
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.tuning.recommendation import recommend
 from lantm_core.tuning.scores import Sweep
 from lantm_core.tuning.trials import Result, Trial

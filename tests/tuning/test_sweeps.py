@@ -6,16 +6,17 @@ import pytest
 
 from lantm_core import models
 from lantm_core.data.corpus import Corpus
-from lantm_core.data.settings import SldaSettings
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.errors import CancelledError, LantmError
+from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.project.archive import opened, pack
-from lantm_core.project.sweeps import adopt_cell, how_chosen, project_sweep, run_sweep
+from lantm_core.project.sweeps import how_chosen, project_sweep
 from lantm_core.tuning.classification import MOST_CLASSES, MOST_DOCUMENTS, label_classes
 from lantm_core.tuning.experiment import Experiment
 from lantm_core.tuning.grid import complete_grid
 from lantm_core.tuning.recommendation import recommend
 from lantm_core.tuning.running import Machines
+from lantm_core.workflows.tuning import adopt_cell, run_sweep
 
 HERE = Machines(workers=1)
 

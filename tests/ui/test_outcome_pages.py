@@ -41,11 +41,12 @@ def test_only_a_private_server_opens_other_vectors(shared, monkeypatch):
     def page():
         import streamlit as st
 
-        from lantm_core.data.settings import SldaSettings
+        from lantm_core.models import MODELS
+        from lantm_core.models.slda.settings import SldaSettings
         from lantm_core.ui.outcome.options import confirm_refit, supervised_options
         from tests.support.reviews import review_corpus
 
-        supervised_options(review_corpus(documents=30))
+        supervised_options(MODELS["na-we-slda"], review_corpus(documents=30))
         st.session_state["opens"] = confirm_refit(SldaSettings(vectors="/data/vectors.txt"))
 
     monkeypatch.setattr(options, "is_shared", lambda: shared)

@@ -7,8 +7,8 @@ import pandas as pd
 
 from lantm_core.analysis.links.sparse_rows import Rows, entry_rows, positions, shared_neighbours
 from lantm_core.data.dataset import Dataset
-from lantm_core.data.run import Run
 from lantm_core.data.topics import Topics
+from lantm_core.run import Run
 
 _WORDS = 3
 _LEAST_SHARE = 0.1

@@ -14,9 +14,9 @@ from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset, NewDocuments
 from lantm_core.data.fit import Floats, TopicFit
 from lantm_core.data.progress import Progress, Step, silent
-from lantm_core.data.run import Run
 from lantm_core.numerics.matrices import tfidf, undirected_graph
 from lantm_core.numerics.neighbours import EXACT_PAIRS, nearest_neighbours
+from lantm_core.run import Run
 
 RowScorer = Callable[[Rows], Floats]  # n sources → (n, D)
 _BLOCK_CELLS = 2**21

@@ -8,7 +8,7 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression, Ridge
 
-from lantm_core.analysis.outcomes.scores import Values, score
+from lantm_core.analysis.outcomes.measures import Values, score
 from lantm_core.data.outcomes import Role
 
 PENALTIES = (10, 3, 1, 0.3, 0.1, 0.03)

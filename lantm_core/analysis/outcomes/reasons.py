@@ -1,4 +1,4 @@
-"""Why the supervised model predicts what it does: for all documents, and for one."""
+"""Why a supervised model predicts what it does: for all documents, and for one."""
 
 from dataclasses import dataclass
 
@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lantm_core.data.dataset import Dataset
-from lantm_core.data.fit import TopicFit
 from lantm_core.data.topics import Topics
-from lantm_core.models.slda.predictor import ALPHA, Predictor
+from lantm_core.models.description import Predictor
 
 NUDGE = 0.1
 _SAMPLE = 200
@@ -16,9 +15,8 @@ _PATH_STEPS = 32
 _STEP = 1e-5
 
 
-def topic_pushes(fit: TopicFit, topics: Topics) -> NDArray[np.float64]:
+def topic_pushes(predictor: Predictor, topics: Topics) -> NDArray[np.float64]:
     """(T, C): the mean change in the prediction when NUDGE of a document turns to each topic."""
-    predictor = Predictor.of(fit)
     rows = np.random.default_rng(0).permutation(len(predictor.shares))[:_SAMPLE]
     shares = predictor.shares[rows].astype(np.float64)
     pure = _membership(topics, shares.shape[1]) * shares.mean(axis=0)
@@ -44,9 +42,8 @@ class Reasons:
     words: dict[str, float]
 
 
-def document_reasons(fit: TopicFit, dataset: Dataset, topics: Topics, row: int) -> Reasons:
+def document_reasons(predictor: Predictor, dataset: Dataset, topics: Topics, row: int) -> Reasons:
     """Integrated gradients (Sundararajan, Taly and Yan, 2017), from the average document."""
-    predictor = Predictor.of(fit)
     own, usual = predictor.shares[row], predictor.shares.mean(axis=0, dtype=np.float64)
     target = predictor.values(own).argmax()
     # slope_k: the mean derivative on the way, in the direction from the average to pure topic k.
@@ -54,11 +51,8 @@ def document_reasons(fit: TopicFit, dataset: Dataset, topics: Topics, row: int) 
     nudged = way + _STEP * (np.eye(len(own)) - usual)
     slopes = (predictor.values(nudged) - predictor.values(way))[..., target].mean(axis=0) / _STEP
 
-    columns, x = dataset.counts[row].indices, dataset.counts[row].data
-    # The prediction left the document's own words out of the topics' counts; take its share off.
-    counts = predictor.word_counts[columns]
-    counts = counts * (1 - x / np.maximum(counts.sum(axis=1), x))[:, None]
-    parts = x * (predictor.messages(columns, counts) @ slopes) / (x.sum() + len(own) * ALPHA)
+    columns = dataset.counts[row].indices
+    parts = predictor.word_parts(columns, dataset.counts[row].data, slopes)
     order = np.argsort(-np.abs(parts), kind="stable")
     membership = _membership(topics, len(own))
     return Reasons(

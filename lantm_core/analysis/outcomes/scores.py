@@ -1,19 +1,24 @@
-"""How well the supervised model predicts labels that it never saw, beside two baselines."""
+"""How well a supervised model predicts labels that it never saw, beside two baselines."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from lantm_core import models
+from lantm_core.analysis.outcomes.measures import score
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import TopicFit
 from lantm_core.data.outcomes import Role, read_outcome
-from lantm_core.models.slda.predictor import Predictor
+from lantm_core.data.settings import ModelSettings
 
-Values = NDArray[np.floating]
 FEW_TEST_ROWS = 50
 
 
 def outcome_metrics(
-    dataset: Dataset, fit: TopicFit, *, baselines: bool = True, role: Role = Role.TEST
+    dataset: Dataset,
+    fit: TopicFit,
+    settings: ModelSettings,
+    *,
+    baselines: bool = True,
+    role: Role = Role.TEST,
 ) -> dict[str, float]:
     """The `score` on the rows of `role`; the baselines' names begin majority_ and tfidf_.
 
@@ -21,7 +26,7 @@ def outcome_metrics(
     """
     if fit.predictions is None:
         return {}
-    predictor = Predictor.of(fit)
+    predictor = models.predictor(fit, settings)
     guesses = {"": fit.predictions.values}
     if baselines:
         from lantm_core.analysis.outcomes.baselines import majority_guess, tfidf_guess
@@ -36,40 +41,18 @@ def outcome_metrics(
     }
 
 
-def outcome_notes(dataset: Dataset, fit: TopicFit) -> list[str]:
+def outcome_notes(dataset: Dataset, fit: TopicFit, settings: ModelSettings) -> list[str]:
     """What the user should know of how the labels were read and used."""
     if fit.predictions is None:
         return []
     notes = list(read_outcome(dataset.labels, numeric=not fit.predictions.classes).notes)
-    tested = np.count_nonzero(Predictor.of(fit).roles == Role.TEST)
+    tested = np.count_nonzero(models.predictor(fit, settings).roles == Role.TEST)
     if tested < FEW_TEST_ROWS:
         notes.append(
             f"Only {tested} labelled documents could be held out to test the predictions, so the "
             "scores are rough. More labels make them firmer."
         )
     return notes
-
-
-def score(truth: Values, values: Values) -> dict[str, float]:
-    """truth: (N,) class indices or numbers. values: (N, C) probabilities, or (N, 1) numbers."""
-    if values.shape[1] == 1:
-        error, variance = np.mean((values[:, 0] - truth) ** 2), truth.var()
-        return {"rmse": float(error**0.5), "r2": float(1 - error / variance) if variance else 0.0}
-    table = confusion(truth, values)
-    mentions = table.sum(axis=0) + table.sum(axis=1)
-    chances = values[np.arange(len(truth)), truth.astype(int)]
-    return {
-        "accuracy": float(table.trace() / len(truth)),
-        "macro_f1": float(np.mean(2 * table.diagonal()[mentions > 0] / mentions[mentions > 0])),
-        "cross_entropy": float(-np.log(np.maximum(chances, 1e-12)).mean()),
-    }
-
-
-def confusion(truth: Values, values: Values) -> NDArray[np.int64]:
-    """(C, C) documents, by true class (rows) and predicted class (columns)."""
-    classes = values.shape[1]
-    cells = truth.astype(int) * classes + values.argmax(axis=1)
-    return np.bincount(cells, minlength=classes**2).reshape(classes, classes)
 
 
 def verdict(metrics: dict[str, float], tested: int) -> str:

@@ -9,9 +9,9 @@ from lantm_core.analysis.memo import remembered
 from lantm_core.analysis.topics.relevance import largest
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.fit import Floats
-from lantm_core.data.run import Run
 from lantm_core.data.topics import Topics, regroup
 from lantm_core.numerics.matrices import Rows
+from lantm_core.run import Run
 
 _SEARCHED = ("title", "text", "authors", "doi", "id")
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lantm_core.data.run import Run
 from lantm_core.data.topics import Topics
+from lantm_core.run import Run
 from lantm_core.text import locate_words
 
 _CLEAR_MAJORITY = 0.5

@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from lantm_core.data.limits import check_limit
+from lantm_core.data.settings.vectors import NAMED_VECTORS
 from lantm_core.errors import LantmError
 
 
@@ -34,6 +35,8 @@ class Settings(BaseModel):
 
 
 class ModelSettings(Settings):
+    """Each model extends these in its own package, and narrows `model` to its own names."""
+
     topics: int = Field(
         20,
         ge=2,
@@ -50,6 +53,7 @@ class ModelSettings(Settings):
     device: Literal["auto", "cpu", "cuda"] = Field(
         "auto", title="Device", description="auto takes a CUDA GPU where there is one."
     )
+    model: str
 
     @field_validator("topics")
     @classmethod
@@ -60,3 +64,17 @@ class ModelSettings(Settings):
     def text_defaults(self) -> dict[str, Any]:
         """The text settings that this model prefers where the user chose none."""
         return {}
+
+    def for_language(self, code: str) -> Self:
+        """These settings, with whatever was left to the documents' language filled in."""
+        return self
+
+    @property
+    def vector_source(self) -> str | None:
+        """The setting `vectors`, if the model reads word vectors."""
+        return None
+
+    @property
+    def has_own_vectors(self) -> bool:
+        """Whether the vectors are a path or a model that only the user's word can vouch for."""
+        return self.vector_source not in (None, "auto", "none", *NAMED_VECTORS)

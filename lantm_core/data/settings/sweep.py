@@ -7,8 +7,6 @@ from pydantic import Field, field_validator, model_validator
 from lantm_core.data.limits import check_limit
 from lantm_core.data.settings.base import Settings
 
-# The setting that is swept beside K, and its symbol. Plain LDA has none.
-WEIGHTS = {"lantm": "xi", "lantm-paper": "xi", "na-we-slda": "eta"}
 SYMBOLS = {"xi": "ξ", "eta": "η", "topics": "K"}
 _UNIT = Annotated[float, Field(ge=0, le=1)]
 
@@ -24,7 +22,7 @@ class SweepSettings(Settings):
     eta: tuple[_UNIT, ...] = Field(
         (),
         title="Weights of the labels (η)",
-        description="For na-we-slda. Numbers from 0 to 1, such as 0,0.05,0.2.",
+        description="For a supervised model. Numbers from 0 to 1, such as 0,0.05,0.2.",
     )
     topics: tuple[Annotated[int, Field(ge=2)], ...] = Field(
         (20,),

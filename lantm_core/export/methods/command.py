@@ -4,9 +4,9 @@ import shlex
 from collections.abc import Iterable, Iterator
 
 from lantm_core.data.corpus import FileReport
-from lantm_core.data.run import Run
 from lantm_core.data.settings import ImportSettings, Settings, TextSettings
 from lantm_core.plots.xml_text import one_line
+from lantm_core.run import Run
 
 # Stated even at their defaults, which depend on the corpus or matter to a reader.
 _ALWAYS = ("model", "topics", "xi", "seed")
@@ -36,7 +36,7 @@ def train_arguments(run: Run) -> list[str]:
     return [
         *("lantm", "train", *documents),
         *(part for path in links if path not in documents for part in ("--links", path)),
-        *_flags(model, type(model)()),
+        *_flags(model, run.model.defaults()),
         *_flags(run.settings.text, TextSettings(**model.text_defaults())),
         *_flags(report.settings, ImportSettings()),
         *("--out", "results"),

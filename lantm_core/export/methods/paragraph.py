@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 
 from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
 from lantm_core.data.corpus import Corpus
-from lantm_core.data.run import Run
-from lantm_core.data.settings import LantmSettings, SldaSettings
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.export.methods.references import CITED
 from lantm_core.plots.xml_text import one_line
@@ -13,6 +11,7 @@ from lantm_core.project.layouts import has_layout
 from lantm_core.project.project import Project
 from lantm_core.project.stability import topic_stability
 from lantm_core.project.sweeps import how_chosen, project_comparison
+from lantm_core.run import Run
 from lantm_core.tuning.stability import SAMPLE_SHARE, TOPIC_WORDS
 
 _MOST_FILES = 6
@@ -107,40 +106,7 @@ def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
 
 
 def _model(run: Run) -> Iterator[str]:
-    model = run.settings.model
-    size = f"K = {model.topics} topics"
-    if isinstance(model, LantmSettings):
-        variant = (
-            "as published"
-            if model.model == "lantm-paper"
-            else "as adapted in the software (a non-negative matrix factorisation of the text, "
-            "averaged over the links, sets its start and its priors)"
-        )
-        yield (
-            f"We fitted the layer-assisted neural topic model (LANTM; {CITED['wang2021lantm']}), "
-            f"{variant}, with {size}, a link weight of ξ = {model.xi:g} and seed {model.seed}."
-        )
-        if run.corpus.links.empty and model.xi:
-            yield "For want of links, each document was joined to its 10 most similar texts."
-    elif model.supervised:
-        yield from _supervised(run, model)
-    else:
-        yield (
-            f"We fitted latent Dirichlet allocation ({CITED['blei2003lda']}) to the text alone, by "
-            f"belief propagation ({CITED['zeng2013belief']}), with {size} and seed {model.seed}."
-        )
-
-
-def _supervised(run: Run, model: SldaSettings) -> Iterator[str]:
-    labelled = int(run.corpus.documents["label"].ne("").sum())
-    outcome = "class" if model.task == "classify" else "numeric outcome"
-    vectors = model.for_language(run.vocabulary.language).vectors
-    yield (
-        f"We fitted the supervised topic model NA-WE-SLDA ({CITED['hisano2019neighborhood']}) to "
-        f"the text and to the {outcome} of {labelled:,} documents, with K = {model.topics} topics, "
-        f"a label weight of η = {model.eta:g}, seed {model.seed} and "
-        + ("no word vectors." if vectors == "none" else f"word vectors from {vectors}.")
-    )
+    yield from run.model.methods(run.settings.model, run.corpus)
     metrics = run.record.metrics
     for metric, title in (("accuracy", "accuracy"), ("rmse", "RMSE")):
         if f"tfidf_{metric}" in metrics:

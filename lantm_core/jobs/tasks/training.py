@@ -3,13 +3,13 @@
 from typing import ClassVar
 
 from lantm_core.data.progress import Progress, Step
-from lantm_core.data.settings import RunSettings
 from lantm_core.jobs.task import Task
 from lantm_core.pipeline.importing import import_corpus
 from lantm_core.pipeline.training import train_run, with_suggested_topics
 from lantm_core.project.drafts import add_draft, open_draft
 from lantm_core.project.workspace import Workspace
 from lantm_core.readers.sample import sample_tables
+from lantm_core.run import RunSettings
 
 
 class TrainTask(Task):

@@ -6,10 +6,9 @@ from typing import ClassVar
 from lantm_core.data.progress import Progress
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.jobs.task import ProjectTask
-from lantm_core.project.stability import measure_stability
-from lantm_core.project.sweeps import adopt_cell, run_comparison, run_sweep
 from lantm_core.project.workspace import Workspace
 from lantm_core.tuning.running import Machines
+from lantm_core.workflows.tuning import adopt_cell, measure_stability, run_comparison, run_sweep
 
 
 def app_machines() -> Machines:

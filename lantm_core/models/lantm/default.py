@@ -12,7 +12,6 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding
 
 from lantm_core.data.progress import Progress
-from lantm_core.data.settings import LantmSettings
 from lantm_core.models.kernels import Sparse, word_log_likelihood
 from lantm_core.models.lantm import loss, start
 from lantm_core.models.lantm.batches import (
@@ -29,6 +28,7 @@ from lantm_core.models.lantm.network import Encoder, initialised, proportions
 from lantm_core.models.lantm.nmf import fold_in, shares
 from lantm_core.models.lantm.prior import Prior
 from lantm_core.models.lantm.recipe import Recipe
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.models.lantm.training import minimise
 from lantm_core.models.lantm.weights import Trained, Weights, encoder_weights, load_encoder
 from lantm_core.numerics.matrices import tfidf

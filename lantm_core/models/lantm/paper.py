@@ -8,13 +8,13 @@ from torch import Tensor, nn
 from torch.nn.functional import logsigmoid, normalize
 
 from lantm_core.data.progress import Progress
-from lantm_core.data.settings import LantmSettings
 from lantm_core.errors import LantmError
 from lantm_core.models.kernels import Sparse, word_log_likelihood
 from lantm_core.models.lantm.graph import symmetrically_normalised, training_links
 from lantm_core.models.lantm.groundwork import Groundwork
 from lantm_core.models.lantm.loss import divergence, link_log_likelihood
 from lantm_core.models.lantm.network import AssistedLayer, Gaussian, initialised
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.models.lantm.training import minimise
 from lantm_core.models.lantm.weights import Trained, Weights, encoder_weights, load_encoder
 

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import Floats
 from lantm_core.data.progress import Progress
-from lantm_core.data.settings import SldaSettings
 from lantm_core.models.slda.network import word_factor
 from lantm_core.models.slda.predictor import Predictor
+from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.models.vectors import VectorsError, word_vectors
 
 FEATURE_LENGTH = 4.0

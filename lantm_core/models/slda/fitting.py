@@ -11,7 +11,6 @@ from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import Floats, TopicFit
 from lantm_core.data.outcomes import Outcome, deal_roles, read_outcome
 from lantm_core.data.progress import Progress, silent
-from lantm_core.data.settings import SldaSettings
 from lantm_core.errors import LantmError
 from lantm_core.models.device import choose_device, describe_device
 from lantm_core.models.slda.batches import LARGEST_BATCH, cut_batches, in_row_order, only_words
@@ -20,6 +19,7 @@ from lantm_core.models.slda.lda import propagate, random_messages
 from lantm_core.models.slda.messages import Messages, label_free_shares
 from lantm_core.models.slda.parts import cut_parts
 from lantm_core.models.slda.predictor import BETA, Predictor
+from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.models.slda.training import Trainer
 
 SMALLEST_BATCH = 2_000
@@ -37,9 +37,10 @@ def fit(
     dataset: Dataset,
     settings: SldaSettings,
     progress: Progress = silent,
+    shared: object = None,
     roles: NDArray[np.int8] | None = None,
 ) -> TopicFit:
-    """roles: (D,) each row's `Role`. By default the seed deals them."""
+    """Nothing is `shared` between fits. roles: (D,) each row's `Role`; else the seed deals."""
     device = choose_device(settings.device)
     if not np.any(~_background(dataset)[dataset.counts.indices]):
         raise LantmError("The texts hold nothing but stop words. Check the text column.")

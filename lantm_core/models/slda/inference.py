@@ -6,11 +6,11 @@ import torch
 
 from lantm_core.data.dataset import Dataset, NewDocuments
 from lantm_core.data.fit import Floats, Inference, TopicFit
-from lantm_core.data.settings import SldaSettings
 from lantm_core.models.slda.batches import LARGEST_BATCH, cut_batches, in_row_order, only_words
 from lantm_core.models.slda.embedding import unseen_factor
 from lantm_core.models.slda.messages import label_free_shares
 from lantm_core.models.slda.predictor import ALPHA, Predictor, topic_counts, word_evidence
+from lantm_core.models.slda.settings import SldaSettings
 
 
 def transform(

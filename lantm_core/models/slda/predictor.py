@@ -86,6 +86,16 @@ class Predictor:
         odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
         return odds / odds.sum(axis=-1, keepdims=True)
 
+    def word_parts(
+        self, columns: NDArray[np.integer], counts: Floats, slopes: NDArray[np.floating]
+    ) -> NDArray[np.floating]:
+        """x_w μ_w · slopes / (Σ x + Kα), for a training document with the `counts` x. (W,)."""
+        # The prediction left the document's own words out of the topics' counts: so do we.
+        others = self.word_counts[columns]
+        others = others * (1 - counts / np.maximum(others.sum(axis=1), counts))[:, None]
+        pulls = self.messages(columns, others) @ slopes
+        return counts * pulls / (counts.sum() + len(slopes) * ALPHA)
+
     def predict(self, shares: Floats, classes: tuple[str, ...]) -> Predictions:
         return Predictions(self.values(shares).astype(np.float32), classes)
 

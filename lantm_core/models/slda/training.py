@@ -11,13 +11,13 @@ from torch.nn.functional import cross_entropy, mse_loss
 
 from lantm_core.data.outcomes import Outcome, Role
 from lantm_core.data.progress import Progress, Step
-from lantm_core.data.settings import SldaSettings
 from lantm_core.models.slda.batches import Batch
 from lantm_core.models.slda.messages import Messages, as_mass, normalised
 from lantm_core.models.slda.neighbourhood import LabelNeighbourhood
 from lantm_core.models.slda.network import Network, dropped, head
 from lantm_core.models.slda.parts import Part
 from lantm_core.models.slda.predictor import ALPHA
+from lantm_core.models.slda.settings import SldaSettings
 
 MOST_EPOCHS = 40
 PATIENCE = 3

@@ -11,7 +11,7 @@ import numpy as np
 
 from lantm_core.data.fit import Floats
 from lantm_core.data.progress import Progress, silent
-from lantm_core.data.settings.slda import NAMED_VECTORS
+from lantm_core.data.settings.vectors import NAMED_VECTORS
 from lantm_core.models.vectors.files import read_vectors
 from lantm_core.process import cache_folder
 

@@ -10,8 +10,8 @@ from lantm_core.analysis.links.reasons import link_evidence
 from lantm_core.analysis.links.suggestions import suggest_by_topics
 from lantm_core.analysis.memo import remembered
 from lantm_core.data.corpus import Corpus
-from lantm_core.data.run import Run
 from lantm_core.project.project import Project
+from lantm_core.run import Run
 from lantm_core.tuning.link_check import BLEND, TOPICS_ONLY
 from lantm_core.ui.shared.document_list import document_link
 from lantm_core.ui.shared.widgets import literal, notice, topic_chip

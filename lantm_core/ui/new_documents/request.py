@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from lantm_core.data.settings import SldaSettings
 from lantm_core.jobs.tasks.prediction import PredictionTask
 from lantm_core.project.new_documents import new_uploads
 from lantm_core.project.project import Project
@@ -12,9 +11,8 @@ from lantm_core.ui.shared.widgets import literal, notice
 
 
 def ask_for_documents(project: Project) -> None:
-    settings, vectors = project.run.settings.model, None
-    if isinstance(settings, SldaSettings) and confirm_refit(settings):
-        vectors = settings.vectors
+    settings = project.run.settings.model
+    vectors = settings.vector_source if confirm_refit(settings) else None
     task = PredictionTask(project=project.id, vectors=vectors)
     job = jobs.latest(PredictionTask)
     busy = job is not None and job.active

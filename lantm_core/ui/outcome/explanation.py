@@ -8,7 +8,6 @@ import streamlit as st
 from lantm_core.analysis.outcomes.reasons import document_reasons
 from lantm_core.data.fit import Predictions
 from lantm_core.data.outcomes import Role
-from lantm_core.models.slda.predictor import Predictor
 from lantm_core.project.project import Project
 from lantm_core.ui.shared.widgets import literal, topic_chip
 
@@ -26,9 +25,9 @@ def explain_prediction(project: Project, row: int) -> None:
     predictions = run.fit.predictions
     if predictions is None:
         return
-    reasons = document_reasons(run.fit, run.dataset, topics, row)
+    reasons = document_reasons(run.predictor, run.dataset, topics, row)
     literal(describe_prediction(predictions, row), "heading")
-    use = _USES.get(Predictor.of(run.fit).roles[row])
+    use = _USES.get(run.predictor.roles[row])
     label = f"It is labelled {run.corpus.documents['label'].iat[row]}. {use} " if use else ""
     usual = f"{reasons.usual:.0%}" if predictions.classes else f"{reasons.usual:,.3g}"
     literal(

@@ -1,4 +1,4 @@
-"""The supervised model's settings, on the pages that train it."""
+"""A supervised model's settings, on the pages that train it."""
 
 from typing import Any
 
@@ -7,9 +7,10 @@ import streamlit as st
 
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.outcomes import read_outcome
-from lantm_core.data.settings import AnyModelSettings, SldaSettings
-from lantm_core.data.settings.slda import ENGLISH_VECTORS, MULTILINGUAL_VECTORS, NAMED_VECTORS
+from lantm_core.data.settings import ModelSettings
+from lantm_core.data.settings.vectors import ENGLISH_VECTORS, MULTILINGUAL_VECTORS, NAMED_VECTORS
 from lantm_core.errors import LantmError
+from lantm_core.models.description import Model
 from lantm_core.models.vectors.hub import downloaded_folder
 from lantm_core.ui.shared.forms import settings_fields
 from lantm_core.ui.shared.session import is_shared
@@ -25,25 +26,28 @@ _VECTORS = {
 }
 _OWN = "A file, a folder or another Hugging Face model"
 _MANY_VALUES = 10
+_FOR_NUMBERS = ("epsilon",)
 
 
-def supervised_options(corpus: Corpus) -> dict[str, Any]:
-    options = {"task": _task(corpus.documents["label"]), "vectors": _vectors()}
-    names = ["eta", "label_weights", "word_offsets"]
+def supervised_options(model: Model, corpus: Corpus) -> dict[str, Any]:
+    options = {"task": _task(corpus.documents["label"])} if "task" in model.options else {}
+    if model.uses_vectors:
+        options["vectors"] = _vectors()
+    unused = () if options.get("task") == "regress" else _FOR_NUMBERS
+    names = [name for name in model.options if name not in (*options, *unused)]
     with st.expander("How the labels steer the topics"):
-        numeric = ["epsilon"] if options["task"] == "regress" else []
-        return options | settings_fields(SldaSettings(), names + numeric, "supervised")
+        return options | settings_fields(model.defaults(), names, "supervised")
 
 
-def confirm_refit(settings: AnyModelSettings) -> bool:
+def confirm_refit(settings: ModelSettings) -> bool:
     """Whether a project's settings may be trained with. The project may be somebody else's."""
-    if not (isinstance(settings, SldaSettings) and settings.has_own_vectors):
+    if not settings.has_own_vectors:
         return True
     if is_shared():
         notice("This project uses its own word vectors, which a shared server does not open.")
         return False
-    literal(f"This project was trained with the word vectors {settings.vectors}.", "caption")
-    key = f"own-vectors-{settings.vectors}"
+    literal(f"This project was trained with the word vectors {settings.vector_source}.", "caption")
+    key = f"own-vectors-{settings.vector_source}"
     return st.checkbox("Open those word vectors", key=key, persist_state="session")
 
 

@@ -7,7 +7,7 @@ from lantm_core.data.fit import Predictions
 from lantm_core.data.outcomes import Role
 from lantm_core.export.csv import csv_bytes
 from lantm_core.export.outcome_tables import prediction_columns, predictions_table
-from lantm_core.models.slda.predictor import Predictor
+from lantm_core.models.description import Predictor
 from lantm_core.project.project import Project
 from lantm_core.ui.shared.picking import state_key
 from lantm_core.ui.shared.tables import document_table
@@ -18,7 +18,7 @@ _GROUPS = {"Unlabelled": [Role.UNLABELLED], "Held out": [Role.TEST], "All": list
 
 
 def ranked_documents(project: Project, predictions: Predictions) -> None:
-    predictor, classes = Predictor.of(project.run.fit), predictions.classes
+    predictor, classes = project.run.predictor, predictions.classes
     groups = {
         name: np.flatnonzero(np.isin(predictor.roles, roles)) for name, roles in _GROUPS.items()
     }

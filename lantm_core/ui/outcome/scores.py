@@ -3,12 +3,12 @@
 import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.outcomes.scores import confusion, outcome_notes, verdict
+from lantm_core.analysis.outcomes.measures import confusion
+from lantm_core.analysis.outcomes.scores import outcome_notes, verdict
 from lantm_core.data.fit import Predictions
 from lantm_core.data.outcomes import Role
-from lantm_core.data.run import Run
-from lantm_core.models.slda.predictor import Predictor
 from lantm_core.plots.outcomes import confusion_figure, scatter_figure
+from lantm_core.run import Run
 from lantm_core.ui.shared.widgets import literal, notice, show_figure
 
 # name: heading, format, and which way is better
@@ -26,7 +26,7 @@ _NUMBER_HELP = "RMSE is the typical error. R² is the share of the variation tha
 
 
 def held_out_scores(run: Run, predictions: Predictions) -> None:
-    predictor = Predictor.of(run.fit)
+    predictor = run.predictor
     uses, tested = np.bincount(predictor.roles, minlength=len(Role)), predictor.roles == Role.TEST
     truth, values = predictor.outcomes[tested], predictions.values[tested]
     words, figure = st.columns([6, 5], gap="large")
@@ -48,7 +48,7 @@ def held_out_scores(run: Run, predictions: Predictions) -> None:
             "held-out",
             config={"displayModeBar": False},
         )
-    for note in outcome_notes(run.dataset, run.fit):
+    for note in outcome_notes(run.dataset, run.fit, run.settings.model):
         notice(note, "warning")
 
 

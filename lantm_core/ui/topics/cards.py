@@ -8,12 +8,12 @@ import streamlit as st
 from lantm_core.analysis.memo import remembered
 from lantm_core.analysis.topics.documents import typical_documents
 from lantm_core.analysis.topics.flags import topic_flags
-from lantm_core.data.run import Run
 from lantm_core.data.topics import Topics
 from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.palette import topic_colour
 from lantm_core.project.project import Project
 from lantm_core.project.stability import topic_stability
+from lantm_core.run import Run
 from lantm_core.ui.shared.document_list import document_link
 
 

@@ -4,10 +4,11 @@ from typing import Any
 
 import streamlit as st
 
+from lantm_core import models
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.limits import limits
-from lantm_core.data.settings import LantmSettings
 from lantm_core.jobs.job import Job
+from lantm_core.models.description import Model
 from lantm_core.pipeline.training import suggested_topics
 from lantm_core.plots.loss_curve import loss_curve
 from lantm_core.project.drafts import Draft, add_draft, current_draft
@@ -15,13 +16,6 @@ from lantm_core.ui.server import dispatcher
 from lantm_core.ui.shared import navigation, session
 from lantm_core.ui.shared.forms import settings_fields
 from lantm_core.ui.shared.widgets import empty_state, literal, notice, show_figure
-
-_VARIANTS = {
-    "lantm": "LANTM (recommended)",
-    "lantm-paper": "LANTM exactly as published (small collections)",
-    "lda": "LDA (text only)",
-}
-_SHOWN_ELSEWHERE = ("model", "topics", "xi", "seed", "device")
 
 
 def require_draft() -> Draft:
@@ -46,18 +40,16 @@ def model_options(draft: Draft) -> dict[str, Any]:
     if supervised:
         from lantm_core.ui.outcome.options import supervised_options
 
-        options |= {"model": "na-we-slda"} | supervised_options(corpus)
+        model = _model_choice(supervised)
+        options |= supervised_options(model, corpus)
     else:
         options["xi"] = _xi_slider(corpus)
     with st.expander("More settings"):
-        if not supervised:
-            options["model"] = st.selectbox(
-                "Model", list(_VARIANTS), format_func=_VARIANTS.__getitem__, **_kept("variant")
-            )
         names = ["seed", "device"]
-        if options["model"].startswith("lantm"):
-            names += [name for name in LantmSettings.model_fields if name not in _SHOWN_ELSEWHERE]
-        return options | settings_fields(LantmSettings(), names, "train")
+        if not supervised:
+            model = _model_choice(supervised)
+            names += [name for name in model.options if name not in options]
+        return options | {"model": model.name} | settings_fields(model.defaults(), names, "train")
 
 
 def show_device(wanted: str) -> None:
@@ -96,11 +88,24 @@ def _kept(name: str) -> dict[str, Any]:
     return {"key": f"train-{name}", "persist_state": "session"}
 
 
+def _offered(supervised: bool) -> list[Model]:
+    return [model for model in models.MODELS.values() if model.needs_labels == supervised]
+
+
+def _model_choice(supervised: bool) -> Model:
+    labels = {model.name: model.label for model in _offered(supervised)}
+    if len(labels) == 1:
+        return models.named(*labels)
+    kept = _kept("supervised-variant" if supervised else "variant")
+    return models.named(st.selectbox("Model", list(labels), format_func=labels.__getitem__, **kept))
+
+
 def _wants_outcome(draft: Draft) -> bool:
     choices = ["Text and links", "Text and the label column"]
     captions = [
-        "LANTM. Labels are used only to colour and to check the topics.",
-        "NA-WE-SLDA. The topics predict the label, for unlabelled rows too.",
+        f"{models.DEFAULT.title}. Labels are used only to colour and to check the topics.",
+        f"{_offered(supervised=True)[0].title}. The topics predict the label, "
+        "for unlabelled rows too.",
     ]
     choice = st.radio("Learn the topics from", choices, captions=captions, **_kept(draft.id))
     return choice == choices[1]
@@ -121,10 +126,9 @@ def _topics_input(draft: Draft) -> int:
 
 
 def _xi_slider(corpus: Corpus) -> float:
+    usual = models.DEFAULT.weight_in(models.DEFAULT.defaults()) or 0.0
     with st.container(gap=None):
-        xi: float = st.slider(
-            "How much the links count (ξ)", 0.0, 1.0, LantmSettings().xi, 0.05, **_kept("xi")
-        )
+        xi: float = st.slider("How much the links count (ξ)", 0.0, 1.0, usual, 0.05, **_kept("xi"))
         st.html('<p class="lantm-ends"><span>Text only</span><span>Follow the links</span></p>')
     literal(
         "The higher it is, the more topics linked documents share."

@@ -7,7 +7,7 @@ from lantm_core.jobs.tasks.tuning import ComparisonTask
 from lantm_core.plots.model_comparison import comparison_figure
 from lantm_core.project.project import Project
 from lantm_core.project.sweeps import project_comparison, sweep_store
-from lantm_core.tuning.comparison import SEEDS, comparison_trials
+from lantm_core.tuning.comparison import SEEDS, comparison_trials, contenders
 from lantm_core.ui.shared.widgets import download, literal, notice, show_figure
 from lantm_core.ui.tune.scores import score_columns
 from lantm_core.ui.tune.setup import offer
@@ -15,10 +15,11 @@ from lantm_core.ui.tune.setup import offer
 
 def show_comparison(project: Project) -> None:
     base = project.run.settings.model
+    linked, *others, last = contenders(base)
     literal(
-        f"LANTM with the links, beside three models that read only the text: itself at ξ = 0, NMF "
-        f"and LDA. All get the same words, {base.topics} topics and {SEEDS} seeds, and are scored "
-        "on the same hidden citations.",
+        f"{linked}, beside models that read only the text: {', '.join(others)} and {last}. "
+        f"All get the same words, {base.topics} topics and {SEEDS} seeds, and are scored on the "
+        "same hidden citations.",
         "caption",
     )
     task, trials = ComparisonTask(project=project.id), comparison_trials(base)

@@ -4,18 +4,19 @@ from typing import Any
 
 import streamlit as st
 
-from lantm_core.data.settings.sweep import WEIGHTS, SweepSettings
+from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.errors import LantmError
 from lantm_core.jobs.task import ProjectTask
 from lantm_core.jobs.tasks.tuning import SweepTask, app_machines
 from lantm_core.pipeline.training import check_topics
 from lantm_core.project.project import Project
-from lantm_core.project.sweeps import latest_grid, seconds_left, sweep_store
+from lantm_core.project.sweeps import latest_grid, sweep_store
 from lantm_core.project.trials import TrialStore
 from lantm_core.tuning.grid import PAPER_GRID, grid_trials, suggested_values
 from lantm_core.tuning.trials import Trial
 from lantm_core.ui.shared import jobs
 from lantm_core.ui.shared.widgets import literal, notice
+from lantm_core.workflows.tuning import seconds_left
 
 _SECONDS_BETWEEN_LOOKS = 2
 _FIELDS = SweepSettings.model_fields
@@ -83,7 +84,7 @@ def _presets(project: Project) -> dict[str, dict[str, Any]]:
     if grid := latest_grid(project):
         presets["The last sweep"] = grid.model_dump()
     presets["Suited to this corpus"] = suggested = suggested_values(base, project.run.dataset)
-    if WEIGHTS.get(base.model) == "xi":
+    if project.run.model.uses_links:
         presets["The paper's grid"] = suggested | PAPER_GRID | {"seeds": 1}
     return presets
 

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from sklearn import metrics
 
-from lantm_core.analysis.outcomes.scores import score, verdict
+from lantm_core.analysis.outcomes.measures import score
+from lantm_core.analysis.outcomes.scores import verdict
 from lantm_core.data.outcomes import Role, deal_roles, read_outcome
 from lantm_core.errors import LantmError
 

@@ -9,7 +9,7 @@ from tests.support.reviews import BLAME, PRAISE
 
 def test_the_topics_of_praise_and_blame_push_opposite_ways(stars_run):
     fit, words = stars_run.fit, list(stars_run.dataset.words)
-    pushes = topic_pushes(fit, view_topics(fit, stars_run.dataset))[:, 0]
+    pushes = topic_pushes(stars_run.predictor, view_topics(fit, stars_run.dataset))[:, 0]
     praise, blame = (
         fit.phi[:, [words.index(w) for w in mood]].sum(axis=1) for mood in (PRAISE, BLAME)
     )
@@ -22,7 +22,7 @@ def test_the_topics_parts_add_up_to_the_prediction(name, request):
     run = request.getfixturevalue(name)
     topics = view_topics(run.fit, run.dataset)
     for row in range(10):
-        reasons = document_reasons(run.fit, run.dataset, topics, row)
+        reasons = document_reasons(run.predictor, run.dataset, topics, row)
         assert reasons.value == pytest.approx(run.fit.predictions.values[row].max(), rel=1e-4)
         assert reasons.topics.sum() == pytest.approx(
             reasons.value - reasons.usual, rel=0.02, abs=0.01
@@ -32,7 +32,7 @@ def test_the_topics_parts_add_up_to_the_prediction(name, request):
 def test_the_words_behind_the_best_review_are_its_praise(stars_run):
     fit, dataset = stars_run.fit, stars_run.dataset
     reasons = document_reasons(
-        fit, dataset, view_topics(fit, dataset), fit.predictions.values.argmax()
+        stars_run.predictor, dataset, view_topics(fit, dataset), fit.predictions.values.argmax()
     )
     word, part = next(iter(reasons.words.items()))
     assert word in PRAISE
@@ -41,10 +41,10 @@ def test_the_words_behind_the_best_review_are_its_praise(stars_run):
 
 
 def test_merged_topics_add_and_hidden_ones_go(review_run):
-    fit, dataset = review_run.fit, review_run.dataset
+    fit, dataset, predictor = review_run.fit, review_run.dataset, review_run.predictor
     edits = [Edit(action="merge", topics=(1, 3)), Edit(action="hide", topics=(2,))]
     whole, edited = view_topics(fit, dataset), view_topics(fit, dataset, edits)
-    parts = document_reasons(fit, dataset, whole, 0).topics
+    parts = document_reasons(predictor, dataset, whole, 0).topics
     expected = [parts[0] + parts[2], parts[3], parts[4]]
-    assert document_reasons(fit, dataset, edited, 0).topics == pytest.approx(expected)
-    assert np.allclose(topic_pushes(fit, edited)[1:], topic_pushes(fit, whole)[3:])
+    assert document_reasons(predictor, dataset, edited, 0).topics == pytest.approx(expected)
+    assert np.allclose(topic_pushes(predictor, edited)[1:], topic_pushes(predictor, whole)[3:])

@@ -6,7 +6,7 @@ import pytest
 from lantm_core.analysis.map.thinning import documents_inside
 from lantm_core.analysis.topics import documents
 from lantm_core.analysis.topics.word_topics import topic_mentions
-from lantm_core.data.settings import LantmSettings
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.pipeline.training import train_run
 from tests.support.planted import THEMES
 

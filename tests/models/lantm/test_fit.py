@@ -10,12 +10,12 @@ import lantm_core
 from benchmarks.planted import TOPICS, WORDS, Planted
 from lantm_core.analysis.topics.coherence import most_probable
 from lantm_core.data.dataset import Dataset
-from lantm_core.data.settings import LantmSettings
 from lantm_core.errors import CancelledError, LantmError
-from lantm_core.models import lantm
-from lantm_core.models.lantm import default, paper, start
+from lantm_core.models.lantm import baseline, default, paper, start
+from lantm_core.models.lantm import model as lantm
 from lantm_core.models.lantm.groundwork import Groundwork
 from lantm_core.models.lantm.recipe import DEFAULT
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.numerics.matrices import scale_rows, undirected_graph
 
 SETTINGS = LantmSettings(topics=4, device="cpu")
@@ -68,7 +68,7 @@ def test_words_that_all_documents_share_do_not_become_their_main_topic():
         lambda data: fit(data, xi=0),
         lambda data: fit(unlinked(data)),
         lambda data: lantm.fit(data, SETTINGS, recipe=SMALL_BATCHES),
-        lambda data: lantm.nmf_fit(data, 4, 0),
+        lambda data: baseline.fit(data, SETTINGS),
     ],
     ids=["default", "text only", "no links", "mini-batches", "nmf"],
 )

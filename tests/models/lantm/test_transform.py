@@ -6,8 +6,8 @@ import pytest
 import scipy.sparse as sp
 
 from lantm_core.data.dataset import NewDocuments
-from lantm_core.data.settings import LantmSettings
-from lantm_core.models import lantm
+from lantm_core.models.lantm import model as lantm
+from lantm_core.models.lantm.settings import LantmSettings
 
 SETTINGS = LantmSettings(topics=4, device="cpu")
 

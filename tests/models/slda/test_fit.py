@@ -9,10 +9,10 @@ from lantm_core import models
 from lantm_core.analysis.outcomes.scores import outcome_metrics
 from lantm_core.data.dataset import NewDocuments
 from lantm_core.data.outcomes import Role
-from lantm_core.data.settings import SldaSettings
 from lantm_core.errors import LantmError
 from lantm_core.models.slda import fitting, training
 from lantm_core.models.slda.predictor import Predictor
+from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.models.slda.training import Trainer
 from lantm_core.pipeline.training import build_dataset
 from tests.support.planted import THEMES, planted_corpus
@@ -40,7 +40,7 @@ def test_lda_recovers_planted_topics_and_places_a_document_again():
     assert sorted(map(list, themes)) == [[theme] for theme in sorted(THEMES[:4])]
     assert np.all(np.diff(fit.theta.mean(axis=0)) <= 0)
     assert fit.predictions is None
-    assert outcome_metrics(dataset, fit) == {}
+    assert outcome_metrics(dataset, fit, settings.model) == {}
     new = NewDocuments(dataset.counts[:9], np.array([]), sp.csr_matrix((9, len(dataset) + 9)))
     theta = models.transform(fit, dataset, settings.model, new).theta
     assert theta == pytest.approx(fit.theta[:9], abs=0.05)
@@ -96,7 +96,9 @@ def test_the_stored_head_is_the_trained_one(dataset, monkeypatch, briefly):
         Trainer, "_stopping_loss", lambda t: losses.append(measure(t)) or losses[-1]
     )
     fit = models.fit(dataset, SUPERVISED)
-    stopping = outcome_metrics(dataset, fit, baselines=False, role=Role.STOP)["cross_entropy"]
+    stopping = outcome_metrics(dataset, fit, SUPERVISED, baselines=False, role=Role.STOP)[
+        "cross_entropy"
+    ]
     rows = np.count_nonzero(fit.weights["roles"] == Role.STOP)
     assert stopping == pytest.approx(min(losses) / rows, rel=1e-3)
 
@@ -105,7 +107,7 @@ def test_shuffled_labels_give_chance():
     dataset = review_dataset(documents=1050)
     shuffled = replace(dataset, labels=np.random.default_rng(0).permutation(dataset.labels))
     fit = models.fit(shuffled, SUPERVISED.changed(eta=0.9))
-    metrics = outcome_metrics(shuffled, fit, baselines=False)
+    metrics = outcome_metrics(shuffled, fit, SUPERVISED, baselines=False)
     assert 0.38 < metrics["accuracy"] < 0.62
     assert metrics["cross_entropy"] > 0.67
 
@@ -129,7 +131,7 @@ def test_documents_without_words_and_the_fewest_labels_give_finite_results(brief
     dataset = build_dataset(corpus, supervised())[1]
     fit = models.fit(dataset, SUPERVISED.changed(eta=1))
     assert np.isfinite(fit.theta).all()
-    assert np.isfinite(list(outcome_metrics(dataset, fit).values())).all()
+    assert np.isfinite(list(outcome_metrics(dataset, fit, SUPERVISED).values())).all()
     assert fit.weights["roles"][0] == Role.UNLABELLED
 
 
@@ -153,5 +155,5 @@ def test_cuda_agrees_with_the_cpu(dataset):
     cpu, cuda = (models.fit(dataset, LDA.changed(device=name)) for name in ("cpu", "cuda"))
     assert cuda.phi == pytest.approx(cpu.phi, abs=1e-2)
     first, second = (models.fit(dataset, SUPERVISED.changed(device="cuda")) for _ in range(2))
-    assert outcome_metrics(dataset, first)["accuracy"] > 0.8
+    assert outcome_metrics(dataset, first, SUPERVISED)["accuracy"] > 0.8
     assert first.theta == pytest.approx(second.theta, abs=1e-4)

@@ -15,6 +15,7 @@ from lantm_core.tuning.grid import grid_trials
 from lantm_core.tuning.running import Machines, Workload
 from lantm_core.tuning.scores import Sweep
 from lantm_core.tuning.trials import Result, Trial
+from lantm_core.workflows.tuning import run_missing
 
 _SECONDS_BETWEEN_WRITES = 2
 
@@ -43,7 +44,9 @@ class SweepFolder:
         return f"{counts} Estimated time{where}: {timedelta(seconds=round(seconds))}."
 
     def fill(self, progress: Progress = silent) -> Sweep:
-        self._store.run(self._experiment, self._trials, self._machines, progress, self._add)
+        run_missing(
+            self._store, self._experiment, self._trials, self._machines, progress, self._add
+        )
         return self._write()
 
     def _add(self, trial: Trial, result: Result) -> None:

@@ -5,11 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import Field
 
 from lantm_core.data.settings.base import ModelSettings
-
-ENGLISH_VECTORS = "sentence-transformers/all-MiniLM-L6-v2"
-MULTILINGUAL_VECTORS = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-# The only vectors that a project file or a shared server's visitor may ask for, with their MB.
-NAMED_VECTORS = {ENGLISH_VECTORS: 92, MULTILINGUAL_VECTORS: 480}
+from lantm_core.data.settings.vectors import ENGLISH_VECTORS, MULTILINGUAL_VECTORS
 
 
 class SldaSettings(ModelSettings):
@@ -55,9 +51,8 @@ class SldaSettings(ModelSettings):
         return self.model == "na-we-slda"
 
     @property
-    def has_own_vectors(self) -> bool:
-        """Whether `vectors` is a path or a model that only the user's own word can vouch for."""
-        return self.supervised and self.vectors not in ("auto", "none", *NAMED_VECTORS)
+    def vector_source(self) -> str | None:
+        return self.vectors if self.supervised else None
 
     def text_defaults(self) -> dict[str, Any]:
         # "not" and "very" say little about a theme and much about an outcome.

@@ -1,0 +1,79 @@
+"""Fit either variant of LANTM, and give new documents their topics."""
+
+import time
+from collections.abc import Hashable
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+import torch
+
+from lantm_core.data.dataset import Dataset, NewDocuments
+from lantm_core.data.fit import Inference, TopicFit
+from lantm_core.data.progress import Progress, Step, silent
+from lantm_core.errors import LantmError
+from lantm_core.models.device import choose_device, describe_device
+from lantm_core.models.lantm import default, paper
+from lantm_core.models.lantm.graph import joint_links, training_links
+from lantm_core.models.lantm.groundwork import Groundwork
+from lantm_core.models.lantm.recipe import DEFAULT, Recipe
+from lantm_core.models.lantm.settings import LantmSettings
+from lantm_core.models.lantm.weights import Trained
+
+
+def fit(
+    dataset: Dataset,
+    settings: LantmSettings,
+    progress: Progress = silent,
+    shared: dict[Hashable, Any] | None = None,
+    recipe: Recipe = DEFAULT,
+) -> TopicFit:
+    """Fits on one dataset may be given the same `shared` dict. It changes no result."""
+    started = time.perf_counter()
+    work = Groundwork(dataset, choose_device(settings.device), {} if shared is None else shared)
+    progress(Step("Preparing the text and the links"))
+    try:
+        if settings.model == "lantm-paper":
+            trained = paper.train(work, settings, progress)
+        else:
+            trained = default.train(work, settings, progress, recipe)
+    except torch.OutOfMemoryError:
+        raise LantmError(
+            "This corpus does not fit in the GPU's free memory, even in small batches. "
+            "Choose the device 'cpu', or close other programs that use the GPU."
+        ) from None
+    if (nearest := work.nearest(settings.xi)) is not None:
+        trained.weights["nearest"] = nearest
+    return largest_first(trained, started)
+
+
+def transform(
+    fitted: TopicFit, dataset: Dataset, settings: LantmSettings, new: NewDocuments
+) -> Inference:
+    """Encode the new documents beside the training ones, and keep their rows (section 3.4)."""
+    weights, xi, trained = fitted.weights, settings.xi, len(dataset)
+    counts = sp.vstack([dataset.counts, new.counts[:, : len(dataset.words)]], format="csr")
+    links = training_links(dataset, xi, weights.get("nearest"))
+    if xi:
+        links = joint_links(dataset, links, new)
+    else:
+        links.resize(counts.shape[0], counts.shape[0])
+    if settings.model == "lantm-paper":
+        theta = paper.encode(weights, counts, links, xi)
+    else:
+        theta = default.encode(weights, counts, links, xi, trained)
+    return Inference(theta[trained:].numpy().take(weights["order"], axis=1))
+
+
+def largest_first(trained: Trained, started: float) -> TopicFit:
+    theta, text_theta, phi = (part.cpu().numpy() for part in trained[:3])
+    order = np.argsort(-theta.sum(axis=0, dtype=np.float64), kind="stable")
+    return TopicFit(
+        theta.take(order, axis=1),
+        text_theta.take(order, axis=1),
+        phi[order],
+        trained.weights | {"order": order},
+        trained.losses,
+        time.perf_counter() - started,
+        describe_device(trained.theta.device),
+    )

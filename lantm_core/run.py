@@ -1,0 +1,89 @@
+"""One training: its settings, and everything that went in and came out."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+from pydantic import BaseModel, Field, SerializeAsAny, field_validator
+
+from lantm_core import models
+from lantm_core.data.corpus import Corpus
+from lantm_core.data.dataset import Dataset
+from lantm_core.data.fit import TopicFit
+from lantm_core.data.settings import ImportSettings, ModelSettings, Settings, TextSettings
+from lantm_core.data.vocabulary import Vocabulary
+from lantm_core.errors import LantmError
+from lantm_core.models.description import Model, Predictor
+
+
+class RunSettings(Settings):
+    """All that turns a corpus into a fit."""
+
+    text: TextSettings = TextSettings()
+    model: SerializeAsAny[ModelSettings] = Field(default_factory=models.DEFAULT.defaults)
+
+    @field_validator("model", mode="before")
+    @classmethod
+    def _as_its_own_class(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        if (name := str(values.get("model"))) not in models.MODELS:
+            raise ValueError(f"there is no model called {name!r}")
+        return models.MODELS[name].settings(**values)
+
+
+def split_options(options: dict[str, Any]) -> tuple[ImportSettings, RunSettings]:
+    """Sort flat options, as flags and keyword arguments give them, into their classes."""
+    name = options.get("model", models.DEFAULT.name)
+    if name not in models.MODELS:
+        names = ", ".join(models.MODELS)
+        raise LantmError(f"There is no model called {name!r}. Choose one of {names}.")
+
+    def own(kind: type[Settings]) -> dict[str, Any]:
+        return {key: value for key, value in options.items() if key in kind.model_fields}
+
+    kinds: list[type[Settings]] = [ImportSettings, TextSettings, *models.settings_classes()]
+    if unknown := sorted(options.keys() - {key for kind in kinds for key in own(kind)}):
+        raise LantmError(f"There is no setting called {unknown[0]!r}. See `lantm train --help`.")
+    chosen = models.MODELS[name]
+    model = chosen.defaults(**own(chosen.settings))
+    text = TextSettings.checked(**(model.text_defaults() | own(TextSettings)))
+    return ImportSettings.checked(**own(ImportSettings)), RunSettings(text=text, model=model)
+
+
+class RunRecord(BaseModel):
+    """The circumstances of a run."""
+
+    settings: RunSettings
+    versions: dict[str, str] = {}
+    metrics: dict[str, float] = {}
+    warnings: list[str] = []
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """suggestions: source and target (rows), rank and score: each source's best unlinked pairs."""
+
+    corpus: Corpus
+    vocabulary: Vocabulary
+    dataset: Dataset
+    fit: TopicFit
+    suggestions: pd.DataFrame
+    record: RunRecord
+
+    @property
+    def settings(self) -> RunSettings:
+        return self.record.settings
+
+    @property
+    def model(self) -> Model:
+        return models.describe(self.settings.model)
+
+    @property
+    def predictor(self) -> Predictor:
+        """Only a run whose fit has `predictions` has one."""
+        return models.predictor(self.fit, self.settings.model)
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.corpus.report.warnings + self.record.warnings
