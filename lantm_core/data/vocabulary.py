@@ -7,6 +7,15 @@ from pydantic import BaseModel
 from lantm_core.data.settings import TextSettings
 
 
+class OtherLanguage(BaseModel):
+    """A language in which some documents have passages, and its function words among them."""
+
+    code: str
+    name: str
+    documents: int
+    words: list[str]
+
+
 class Vocabulary(BaseModel):
     """All that is needed to count a new text exactly as the training texts were counted.
 
@@ -30,6 +39,18 @@ class Vocabulary(BaseModel):
     max_share: float = 1.0
     too_common: list[str] = []
     too_rare: int = 0
+    other_languages: list[OtherLanguage] = []
+
+    @property
+    def warnings(self) -> list[str]:
+        found = [f"{one.name} ({one.documents:,} documents)" for one in self.other_languages]
+        if not found:
+            return []
+        return [
+            f"Some of the text is not in the main language, but in {', '.join(found)}. Its "
+            "function words count as stop words, but its other words may form a topic of their "
+            "own. For topics by subject alone, keep the texts in one language."
+        ]
 
     @cached_property
     def columns(self) -> dict[str, int]:

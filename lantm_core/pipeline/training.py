@@ -68,7 +68,9 @@ def fit_run(
         settings=settings,
         versions=versions | {"python": platform.python_version()},
         metrics=_metrics(dataset, fit) | outcome_metrics(dataset, fit, settings.model),
-        warnings=_warnings(corpus, dataset) + outcome_notes(dataset, fit, settings.model),
+        warnings=vocabulary.warnings
+        + _warnings(corpus, dataset)
+        + outcome_notes(dataset, fit, settings.model),
     )
     return Run(corpus, vocabulary, dataset, fit, suggestions, record)
 

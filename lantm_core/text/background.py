@@ -12,7 +12,9 @@ def background_words(vocabulary: Vocabulary) -> NDArray[np.bool_]:
     settings = vocabulary.settings
     if settings.pretokenized or not settings.keep_stop_words:
         return np.zeros(len(vocabulary.words), bool)
-    strict = Lexicon(vocabulary.language, settings.changed(keep_stop_words=False))
+    strict = Lexicon(
+        vocabulary.language, settings.changed(keep_stop_words=False), vocabulary.other_languages
+    )
 
     def role(lemma: str) -> Role:
         # Japanese particles are told by their part of speech, as the text is split.

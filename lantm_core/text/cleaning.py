@@ -9,6 +9,8 @@ import re
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lantm_core.text.capitals import lower_capitals, lower_capitals_in_place
+
 BREAK = "|"  # no phrase reaches across it
 JOIN = "\N{SOFT HYPHEN}"  # a word carries on through it
 
@@ -88,7 +90,7 @@ def clean(texts: pa.Array) -> pa.Array:
     texts = pc.replace_substring(texts, "\n", BREAK + "\n", max_replacements=1)
     for pattern, filler in _RULES:
         texts = pc.replace_substring_regex(texts, pattern, filler)
-    return texts
+    return lower_capitals(texts)
 
 
 def clean_in_place(text: str) -> str:
@@ -98,6 +100,7 @@ def clean_in_place(text: str) -> str:
     text = title + (newline and BREAK + newline) + rest
     for pattern, filler in _RULES:
         text = _overwrite(text, pattern, filler)
+    text = lower_capitals_in_place(text)
     return text[: len(title)] + (newline and BREAK) + text[len(title) + 2 :]
 
 

@@ -11,6 +11,7 @@ from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
 from lantm_core.text.language import choose_language
 from lantm_core.text.lemmas import Lexicon
+from lantm_core.text.other_languages import other_languages
 from lantm_core.text.phrases import find_phrases
 from lantm_core.text.splitting import whole
 from lantm_core.text.stream import document_frequency, read_stream
@@ -52,9 +53,10 @@ def _count_tokens(
 def _count_terms(
     texts: Sequence[str], settings: TextSettings, language: str, progress: Progress
 ) -> tuple[Vocabulary, sp.csr_matrix]:
-    lexicon = Lexicon(language, settings)
-    stream = read_stream(texts, lexicon.split, progress)
+    stream = read_stream(texts, Lexicon(language, settings).split, progress)
     progress(Step("Finding words and phrases"))
+    others = other_languages(stream, language)
+    lexicon = Lexicon(language, settings, others)
     fewest, share = frequency_limits(settings, len(texts))
     lemmas = Lemmas.read(stream, lexicon, {})
     phrases = list(lexicon.unwanted_phrases)
@@ -88,6 +90,7 @@ def _count_terms(
         max_share=share,
         too_common=[terms.names[term] for term in np.flatnonzero(common)],
         too_rare=np.count_nonzero(documents) - int(common.sum()) - len(chosen),
+        other_languages=others,
     )
     return vocabulary, counts[:, chosen]
 

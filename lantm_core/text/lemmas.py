@@ -1,6 +1,6 @@
 """Which forms count as one word, and which words count at all."""
 
-from collections.abc import Container, Mapping
+from collections.abc import Container, Mapping, Sequence
 from enum import IntEnum
 from functools import cached_property
 
@@ -9,6 +9,7 @@ import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from lantm_core.data.settings import TextSettings
+from lantm_core.data.vocabulary import OtherLanguage
 from lantm_core.text import english
 from lantm_core.text.cjk import segmenter
 from lantm_core.text.splitting import CJK, Splitter, word_splitter
@@ -29,12 +30,16 @@ class Role(IntEnum):
 class Lexicon:
     """The rules of one language under one set of settings."""
 
-    def __init__(self, language: str, settings: TextSettings) -> None:
+    def __init__(
+        self, language: str, settings: TextSettings, others: Sequence[OtherLanguage] = ()
+    ) -> None:
         self.language = language
         self.settings = settings
         self.split: Splitter = word_splitter(segmenter(language, settings.keep_stop_words))
         self._dictionary = _DICTIONARIES.get(language, language)
-        self._stop_words = stop_words(language) | stop_words(self._dictionary)
+        foreign = {word for other in others for word in other.words}
+        self._function_words = function_words(language) | function_words("en") | foreign
+        self._stop_words = stop_words(language) | stop_words(self._dictionary) | foreign
 
     def lemma(self, form: str, frequency: Mapping[str, int], known: Container[str]) -> str:
         """`frequency` counts the corpus's forms, and `known` has its words in lower case."""
@@ -42,7 +47,7 @@ class Lexicon:
         joined = lower.replace("-", "")
         if form in _NOT_PRONOUNS:
             return form
-        if self._is_function_word(lower) or not self.settings.lemmatize:
+        if lower in self._function_words or not self.settings.lemmatize:
             return joined
         if form != lower and frequency.get(form, 0) >= frequency.get(lower, 0):
             return english.singular_name(form, known).lower().replace("-", "")
@@ -62,7 +67,7 @@ class Lexicon:
         if len(lemma) == 1 and not _CJK.match(lemma):
             return Role.DROPPED
         if self.settings.keep_stop_words:
-            return Role.ALONE if self._is_function_word(lemma) else Role.CONTENT
+            return Role.ALONE if lemma in self._function_words else Role.CONTENT
         if lemma in listed(f"{self._dictionary}-weak"):
             return Role.IN_PHRASES
         verb = english.verb(lemma) if self._dictionary == "en" else None  # "proposing" is empty too
@@ -89,6 +94,3 @@ class Lexicon:
             for known in (set(), {form.lower().removesuffix("s") for form in forms}):
                 terms.add(" ".join(self.lemma(form, {}, known) for form in forms))
         return frozenset(term for term in terms if 0 < len(term.split()) <= 2)
-
-    def _is_function_word(self, word: str) -> bool:
-        return word in function_words(self.language) or word in function_words("en")

@@ -54,7 +54,7 @@ def locate_words(text: str, vocabulary: Vocabulary) -> list[tuple[int, int, int]
 def _rules(vocabulary: Vocabulary) -> tuple[Lexicon | None, Splitter]:
     if vocabulary.settings.pretokenized:
         return None, whole
-    lexicon = Lexicon(vocabulary.language, vocabulary.settings)
+    lexicon = Lexicon(vocabulary.language, vocabulary.settings, vocabulary.other_languages)
     return lexicon, lexicon.split
 
 
