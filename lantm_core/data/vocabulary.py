@@ -25,6 +25,8 @@ class Vocabulary(BaseModel):
     terms: the term of each column. Empty for pretokenised text, whose words are its terms.
     lemmas: the lemma of each form that led to a term.
     phrases: the two-word terms, in the order in which they claim a word that two could share.
+    aliases: lemmas, one or several in a row, that count as another term: an expansion as its
+        acronym. "" stands for none.
     min_documents, max_share: the frequency limits that were applied.
     too_common, too_rare: what those limits, and the limit on words, removed.
     """
@@ -35,6 +37,7 @@ class Vocabulary(BaseModel):
     terms: list[str] = []
     lemmas: dict[str, str] = {}
     phrases: list[str] = []
+    aliases: dict[str, str] = {}
     min_documents: int = 1
     max_share: float = 1.0
     too_common: list[str] = []

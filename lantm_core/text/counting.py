@@ -1,6 +1,7 @@
 """Choose a corpus's vocabulary, and count it."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 import scipy.sparse as sp
@@ -9,6 +10,7 @@ from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.data.settings import TextSettings
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
+from lantm_core.text.acronyms import Acronym, find_acronyms
 from lantm_core.text.language import choose_language
 from lantm_core.text.lemmas import Lexicon
 from lantm_core.text.other_languages import other_languages
@@ -59,6 +61,9 @@ def _count_terms(
     lexicon = Lexicon(language, settings, others)
     fewest, share = frequency_limits(settings, len(texts))
     lemmas = Lemmas.read(stream, lexicon, {})
+    acronyms = find_acronyms(stream, lemmas, texts) if settings.phrases else []
+    aliases = _aliases(acronyms, lexicon.unwanted)
+    lemmas = lemmas.with_aliases(aliases)
     phrases = list(lexicon.unwanted_phrases)
     if settings.phrases:
         pairs = find_phrases(stream, lemmas.ids, lemmas.roles, fewest)
@@ -77,22 +82,35 @@ def _count_terms(
     )
 
     chosen_terms = [terms.names[term] for term in chosen]
-    used = {lemma for term in chosen_terms + phrases for lemma in term.split(" ")}
+    defined = {acronym.lemma: acronym.word for acronym in acronyms}
+    used = {lemma for term in [*chosen_terms, *phrases, *aliases] for lemma in term.split(" ")}
     form_lemmas = zip(stream.forms, (lemmas.names[i] for i in lemmas.of_forms), strict=True)
     vocabulary = Vocabulary(
         settings=settings,
         language=language,
-        words=terms.spell(chosen),
+        words=list(map(defined.get, chosen_terms, terms.spell(chosen))),
         terms=chosen_terms,
         lemmas={form: lemma for form, lemma in sorted(form_lemmas) if lemma in used},
         phrases=phrases,
+        aliases=aliases,
         min_documents=fewest,
         max_share=share,
-        too_common=[terms.names[term] for term in np.flatnonzero(common)],
+        too_common=[defined.get(name, name) for name in compress(terms.names, common)],
         too_rare=np.count_nonzero(documents) - int(common.sum()) - len(chosen),
         other_languages=others,
     )
     return vocabulary, counts[:, chosen]
+
+
+def _aliases(acronyms: list[Acronym], unwanted: frozenset[str]) -> dict[str, str]:
+    """An expansion counts as its acronym, and a stop word that names either takes both."""
+    aliases = {term: "" for term in sorted(unwanted) if term.count(" ") > 1}
+    for lemma, expansion, _ in acronyms:
+        if unwanted.isdisjoint([lemma, expansion, f"{expansion} {lemma}", *expansion.split()]):
+            aliases[expansion] = lemma
+        else:
+            aliases |= {expansion: "", lemma: ""}
+    return aliases
 
 
 def _among(names: list[str], wanted: Sequence[str] | frozenset[str]) -> np.ndarray:

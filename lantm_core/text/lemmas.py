@@ -62,7 +62,7 @@ class Lexicon:
     def role(self, lemma: str) -> Role:
         if lemma in self.kept:
             return Role.CONTENT
-        if not lemma or lemma in self._unwanted:
+        if not lemma or lemma in self.unwanted:
             return Role.DROPPED
         if len(lemma) == 1 and not _CJK.match(lemma):
             return Role.DROPPED
@@ -79,10 +79,10 @@ class Lexicon:
 
     @cached_property
     def unwanted_phrases(self) -> list[str]:
-        return sorted(term for term in self._unwanted if " " in term)
+        return sorted(term for term in self.unwanted if term.count(" ") == 1)
 
     @cached_property
-    def _unwanted(self) -> frozenset[str]:
+    def unwanted(self) -> frozenset[str]:
         return self._terms(self.settings.stop_words)
 
     def _terms(self, entries: tuple[str, ...]) -> frozenset[str]:
@@ -93,4 +93,4 @@ class Lexicon:
             terms.add(" ".join(forms).lower().replace("-", ""))
             for known in (set(), {form.lower().removesuffix("s") for form in forms}):
                 terms.add(" ".join(self.lemma(form, {}, known) for form in forms))
-        return frozenset(term for term in terms if 0 < len(term.split()) <= 2)
+        return frozenset(term for term in terms if term.strip())

@@ -22,7 +22,7 @@ def count_new(
     lexicon, split = _rules(vocabulary)
     terms = _terms(read_stream(texts, split), vocabulary, lexicon)
     columns = _columns(terms, vocabulary)
-    left_out = {*vocabulary.too_common, *vocabulary.phrases}
+    left_out = {*vocabulary.too_common, *vocabulary.phrases, *vocabulary.aliases.values()}
     present = np.unique(terms.ids[terms.ids >= 0])
     unseen = np.array(
         [term for term in present if columns[term] < 0 and terms.names[term] not in left_out], int
@@ -44,8 +44,10 @@ def locate_words(text: str, vocabulary: Vocabulary) -> list[tuple[int, int, int]
     forms, ids = np.unique(np.array(["", *(t[2] for t in tokens)], object), return_inverse=True)
     stream = Stream(list(forms), ids[1:].astype(np.int32), np.array([0, len(tokens)]))
     terms = _terms(stream, vocabulary, lexicon)
+    lengths = np.array([1 + (" " in terms.names[term]) for term in terms.ids], int)
+    lengths[terms.joined[0]] = terms.joined[1]
     return [
-        (tokens[at][0], tokens[at + (" " in terms.names[terms.ids[at]])][1], column)
+        (tokens[at][0], tokens[at + lengths[at] - 1][1], column)
         for at, column in enumerate(_columns(terms, vocabulary)[terms.ids].tolist())
         if column >= 0
     ]
@@ -61,7 +63,8 @@ def _rules(vocabulary: Vocabulary) -> tuple[Lexicon | None, Splitter]:
 def _terms(stream: Stream, vocabulary: Vocabulary, lexicon: Lexicon | None) -> Terms:
     if lexicon is None:
         return Terms(stream, stream.forms, stream.ids)
-    return Terms.join(stream, Lemmas.read(stream, lexicon, vocabulary.lemmas), vocabulary.phrases)
+    lemmas = Lemmas.read(stream, lexicon, vocabulary.lemmas).with_aliases(vocabulary.aliases)
+    return Terms.join(stream, lemmas, vocabulary.phrases)
 
 
 def _columns(terms: Terms, vocabulary: Vocabulary) -> Ids:

@@ -202,7 +202,7 @@ def test_no_publisher_is_left_in_a_real_export(real_data):
     texts = list(table["Title"] + "\n" + table["Abstract"])
     words = set(count_words(texts, TextSettings())[0].words)
     assert not words & {"elsevier", "springer", "springer nature", "wiley", "taylor", "reserved"}
-    assert "machine learning" in words
+    assert "machine learning (ML)" in words
 
 
 @pytest.mark.parametrize(
