@@ -14,7 +14,7 @@ settings_column, run_column = st.columns([5, 6], gap="large")
 
 with settings_column:
     options = sections.model_options(draft)
-    job = jobs.latest(TrainTask)
+    job = jobs.latest(TrainTask, draft=draft.id)
     busy = job is not None and job.active
     if st.button("Train", type="primary", icon=":material/play_arrow:", disabled=busy, width=160):
         _, settings = split_options(draft.text_options | options)
@@ -23,5 +23,5 @@ with settings_column:
     sections.show_device(options["device"])
 
 with run_column:
-    if not jobs.watch(TrainTask):
+    if not jobs.watch(TrainTask, draft=draft.id):
         sections.show_result(job)

@@ -137,11 +137,16 @@ def open_page(workspace, monkeypatch):
     monkeypatch.setenv("LANTM_WORKSPACE", str(workspace.folder))
     config.set_option("server.address", "127.0.0.1")
 
-    def open_page(name, **session_state):
+    def open_page(name, selected_topic=None, selected_document=None, **session_state):
         app = AppTest.from_file(ROOT / "lantm_core/ui/shell.py", default_timeout=90)
         for key, value in session_state.items():
             app.session_state[key] = value
-        app.run().switch_page(str(ROOT / f"pages/{name}.py")).run()
+        app.run().switch_page(str(ROOT / f"pages/{name}.py"))
+        if selected_topic is not None:
+            app.query_params["topic"] = str(selected_topic)
+        if selected_document is not None:
+            app.query_params["document"] = str(selected_document + 1)
+        app.run()
         assert not app.exception
         return app
 

@@ -1,5 +1,6 @@
 """The topics as the user sees them: a fit's topics after renaming, merging and hiding."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -19,6 +20,17 @@ class Edit(BaseModel):
     action: Literal["rename", "merge", "hide", "show"]
     topics: tuple[int, ...]
     name: str = ""
+
+
+def describe_edits(edits: Sequence[Edit]) -> str:
+    """What follows "Undo", such as "merging topics 2 and 5". It holds none of the user's text."""
+    actions = " and ".join(dict.fromkeys(f"{edit.action.removesuffix('e')}ing" for edit in edits))
+    numbers = sorted({number for edit in edits for number in edit.topics})
+    if not 0 < len(numbers) <= 3:
+        return f"{actions} {len(numbers) or 'the'} topics"
+    *others, last = map(str, numbers)
+    topics = f"topics {', '.join(others)} and {last}" if others else f"topic {last}"
+    return f"{actions} {topics}"
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,20 +8,28 @@ from typing import Any
 from pydantic import BaseModel
 
 from lantm_core.data.corpus import Corpus
+from lantm_core.data.settings import TextSettings
+from lantm_core.data.settings.typed import from_typed
 from lantm_core.errors import LantmError
 from lantm_core.project.corpus_files import read_corpus, write_corpus
+from lantm_core.project.memory import Memory
 from lantm_core.project.store import Store
 from lantm_core.project.workspace import Workspace
 
 # Earlier drafts stay for a while, because a job in the queue may still need one.
 _KEPT_DRAFTS = 4
+_COLLECTIONS = "collections"
+TEXT_CONTROLS = "text"  # begins the names under which the text settings are remembered
 
 _cached_corpus = lru_cache(maxsize=4)(read_corpus)
 
 
 class _About(BaseModel):
+    """collection: the id of the first draft that was made from the same uploads."""
+
     name: str
     text_options: dict[str, Any] = {}
+    collection: str | None = None
 
 
 class _Index(BaseModel):
@@ -31,7 +39,10 @@ class _Index(BaseModel):
 
 @dataclass(frozen=True)
 class Draft:
-    """A draft's corpus never changes: importing again makes a new draft, with a new id."""
+    """A draft's corpus never changes: importing again makes a new draft, with a new id.
+
+    Those drafts are one collection, and share what the user typed.
+    """
 
     store: Store
 
@@ -41,30 +52,57 @@ class Draft:
 
     @property
     def name(self) -> str:
-        return self.store.read_json("about", _About).name
+        return self._about.name
 
     @property
     def corpus(self) -> Corpus:
         return _cached_corpus(self.store)
 
     @property
-    def text_options(self) -> dict[str, Any]:
-        """The text settings that the user chose, by field name."""
-        return self.store.read_json("about", _About).text_options
+    def memory(self) -> Memory:
+        collection = self._about.collection or self.id
+        return Memory(collection, Store(self.store.folder.parent / _COLLECTIONS / collection))
 
-    def save_text_options(self, options: dict[str, Any]) -> None:
-        self.store.write_json("about", _About(name=self.name, text_options=options))
+    @property
+    def first_text_options(self) -> dict[str, Any]:
+        """The text settings that the draft began with."""
+        return self._about.text_options
+
+    @property
+    def text_options(self) -> dict[str, Any]:
+        """The text settings by field name, unchecked.
+
+        Only those that differ from the defaults, so that a model's own preferences still apply.
+        """
+        typed, first, options = self.memory.values, self.first_text_options, {}
+        for name, field in TextSettings.model_fields.items():
+            given = typed.get(f"{TEXT_CONTROLS}-{name}", first.get(name))
+            if (value := from_typed(field, given)) not in (None, field.default):
+                options[name] = value
+        return options
+
+    @property
+    def _about(self) -> _About:
+        return self.store.read_json("about", _About)
 
 
 def add_draft(
-    workspace: Workspace, corpus: Corpus, name: str, text_options: dict[str, Any] | None = None
+    workspace: Workspace,
+    corpus: Corpus,
+    name: str,
+    text_options: dict[str, Any] | None = None,
+    follows: Draft | None = None,
 ) -> Draft:
-    """Save `corpus` as the current draft."""
+    """Save `corpus` as the current draft: of a new collection, or of the one that it `follows`."""
     drafts = _drafts(workspace)
     draft = Draft(drafts.sub(uuid.uuid4().hex[:12]))
+    about = _About(name=name, text_options=text_options or {})
+    if follows:
+        about.text_options = follows.first_text_options | about.text_options
+        about.collection = follows.memory.id
     try:
         write_corpus(draft.store, corpus)
-        draft.store.write_json("about", _About(name=name, text_options=text_options or {}))
+        draft.store.write_json("about", about)
     except BaseException:
         drafts.remove(draft.id)
         raise
@@ -73,6 +111,9 @@ def add_draft(
         drafts.write_json("index", _Index(current=draft.id, recent=recent[:_KEPT_DRAFTS]))
     for id in recent[_KEPT_DRAFTS:]:
         drafts.remove(id)
+    in_use = {Draft(drafts.sub(id)).memory.id for id in recent[:_KEPT_DRAFTS]}
+    for id in set(drafts.sub(_COLLECTIONS).names()) - in_use:
+        drafts.sub(_COLLECTIONS).remove(id)
     return draft
 
 
@@ -88,10 +129,10 @@ def open_draft(workspace: Workspace, id: str) -> Draft:
     return Draft(drafts.sub(id))
 
 
-def close_draft(workspace: Workspace) -> None:
-    """Leave the Data page without a corpus."""
+def close_draft(workspace: Workspace, id: str | None) -> None:
+    """Leave the Data page without a corpus, if `id` is the one that it has."""
     drafts = _drafts(workspace)
-    if _index(drafts).current:
+    if id and _index(drafts).current == id:
         with drafts.lock():
             drafts.write_json("index", _Index(recent=_index(drafts).recent))
 

@@ -7,13 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import AwareDatetime, BaseModel
+from pydantic import AwareDatetime, BaseModel, PositiveInt
 
 from lantm_core import models
 from lantm_core.analysis.topics.building import view_topics
 from lantm_core.data.topics import Edit, Topics
 from lantm_core.errors import LantmError
 from lantm_core.project.atomic import creating_folder
+from lantm_core.project.memory import Memory
 from lantm_core.project.run_files import read_run, write_run
 from lantm_core.project.store import Store
 from lantm_core.run import Run, RunRecord
@@ -35,7 +36,22 @@ class Manifest(Format):
 
 
 class _Edits(BaseModel):
+    """A step is what one Undo takes back.
+
+    sizes: how many edits each of the latest steps holds. Any earlier step holds one.
+    undone: the steps that Redo can bring back, the next one last.
+    """
+
     edits: tuple[Edit, ...] = ()
+    sizes: tuple[PositiveInt, ...] = ()
+    undone: tuple[tuple[Edit, ...], ...] = ()
+
+    @property
+    def last_step(self) -> tuple[Edit, ...]:
+        return self.edits[-(self.sizes[-1] if self.sizes else 1) :]
+
+    def with_step(self, step: tuple[Edit, ...], undone: Sequence[tuple[Edit, ...]]) -> "_Edits":
+        return _Edits(edits=self.edits + step, sizes=(*self.sizes, len(step)), undone=tuple(undone))
 
 
 class Project:
@@ -44,8 +60,11 @@ class Project:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.id = folder.name
-        self._store = Store(folder)
+        self._store = Store(folder, project=folder)
         self.extras = self._store.sub("extras")
+        # Hidden, so that searches and pasted texts stay out of the project's file.
+        self.private = self._store.sub(".private")
+        self.memory = Memory(self.id, self.private)
         self._viewed: tuple[tuple[Edit, ...], Topics] | None = None
 
     @classmethod
@@ -105,23 +124,45 @@ class Project:
 
     @property
     def edits(self) -> tuple[Edit, ...]:
-        return self._store.read_json("edits", _Edits).edits
+        return self._history.edits
 
     @property
     def topics(self) -> Topics:
         return self._view(self.edits)
 
-    def add_edit(self, edit: Edit) -> None:
+    @property
+    def undoable(self) -> tuple[Edit, ...]:
+        return self._history.last_step
+
+    @property
+    def redoable(self) -> tuple[Edit, ...]:
+        return next(reversed(self._history.undone), ())
+
+    def add_edit(self, edit: Edit, *more: Edit) -> None:
+        """Edits that are given together are undone together."""
         with self._store.lock():
-            self._save_edits((*self.edits, edit))
+            self._save_edits(self._history.with_step((edit, *more), undone=()))
 
     def undo_edit(self) -> None:
         with self._store.lock():
-            self._save_edits(self.edits[:-1])
+            old = self._history
+            if step := old.last_step:
+                edits, undone = old.edits[: -len(step)], (*old.undone, step)
+                self._save_edits(_Edits(edits=edits, sizes=old.sizes[:-1], undone=undone))
 
-    def _save_edits(self, edits: Sequence[Edit]) -> None:
-        self._view(tuple(edits))  # an impossible edit is refused before it is stored
-        self._store.write_json("edits", _Edits(edits=tuple(edits)))
+    def redo_edit(self) -> None:
+        with self._store.lock():
+            old = self._history
+            if old.undone:
+                self._save_edits(old.with_step(old.undone[-1], undone=old.undone[:-1]))
+
+    @property
+    def _history(self) -> _Edits:
+        return self._store.read_json("edits", _Edits)
+
+    def _save_edits(self, history: _Edits) -> None:
+        self._view(history.edits)  # an impossible edit is refused before it is stored
+        self._store.write_json("edits", history)
 
     def _view(self, edits: tuple[Edit, ...]) -> Topics:
         viewed = self._viewed

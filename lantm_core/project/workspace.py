@@ -13,8 +13,9 @@ from pydantic import BaseModel
 from lantm_core.errors import LantmError
 from lantm_core.project.archive import unpack
 from lantm_core.project.atomic import UNFINISHED, remove_folder
+from lantm_core.project.memory import Memory
 from lantm_core.project.project import Project
-from lantm_core.project.store import Store
+from lantm_core.project.store import PROJECT_GONE, Store
 from lantm_core.run import Run
 
 _ID = re.compile(r"[0-9a-f]{12}")
@@ -34,6 +35,7 @@ class Workspace:
         self.store = Store(folder)
         self.last_added: str | None = None
         self._projects = self.store.sub("projects")
+        self.memory = Memory("workspace", self.store.sub("memory"))
 
     def projects(self) -> list[Project]:
         """Newest first."""
@@ -45,7 +47,7 @@ class Workspace:
 
     def project(self, id: str) -> Project:
         if id not in self:
-            raise LantmError("That project no longer exists. Choose another on the Projects page.")
+            raise LantmError(PROJECT_GONE)
         return _open_project(self._projects.folder / id)
 
     def current(self) -> Project | None:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from lantm_core.data.limits import limits
 from lantm_core.errors import LantmError
-from lantm_core.ui.shared import jobs, navigation, session
+from lantm_core.ui.shared import jobs, navigation, session, state
 from lantm_core.ui.shared.clicks import follow_clicks
 from lantm_core.ui.shared.widgets import literal, notice
 from lantm_core.webapp import ASSETS
@@ -38,6 +38,9 @@ _styles = "".join(path.read_text("utf-8") for path in sorted(ASSETS.glob("*.css"
 st.html(f"<style>{_styles}</style>")
 _page = st.navigation(navigation.sections(), expanded=True)
 try:
+    state.save_changes()
+    with st.container(key="shell-notices"):  # always there, so that the page below keeps its place
+        session.follow_address()
     jobs.follow_new_projects()
     with st.sidebar:
         _sidebar()

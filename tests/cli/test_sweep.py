@@ -48,9 +48,9 @@ def test_sweep_writes_a_row_per_fit_and_resumes_only_on_the_same_data(sweep, out
 @pytest.mark.parametrize(
     ("flag", "message"),
     [
-        ("--xi=0.1,high", "xi can't be 'high'"),
+        ("--xi=0.1,high", "(--xi) can't be 'high'"),
         ("--topics=4,400", "400 topics can't be found in only 160 documents"),
-        ("--seeds=0", "seeds can't be 0"),
+        ("--seeds=0", "(--seeds) can't be 0"),
         ("--ray=nowhere", "that is not a host and a port"),
     ],
 )

@@ -94,7 +94,7 @@ no_gpu = pytest.mark.skipif(torch.cuda.is_available(), reason="this machine has 
         (FOUR, ["--topics", 1], "greater than or equal to 2"),
         (FOUR, ["--topics", 10**6], "LANTM_MAX_TOPICS"),
         (FOUR, ["--xi", 1.5], "from 0, text only, to 1"),
-        (FOUR, ["--xi", "nan"], "xi can't be nan"),
+        (FOUR, ["--xi", "nan"], "(--xi) can't be nan"),
         (FOUR, ["--model", "na-we-slda"], "--label"),
         ("id,text\n1,the and of\n2,of the and\n3,and of the\n", [], "word"),
         pytest.param(FOUR, ["--device", "cuda"], "no CUDA GPU", marks=no_gpu),

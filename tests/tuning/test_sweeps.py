@@ -116,9 +116,9 @@ def test_the_account_of_a_recommended_cell_gives_the_rule(swept, workspace):
 @pytest.mark.parametrize(
     ("given", "message"),
     [
-        ({"xi": [1.5]}, "xi can't be 1.5"),
-        ({"xi": ["nan"]}, "xi can't be 'nan'"),
-        ({"topics": [1]}, "topics can't be 1"),
+        ({"xi": [1.5]}, "can't be 1.5"),
+        ({"xi": ["nan"]}, "can't be 'nan'"),
+        ({"topics": [1]}, "can't be 1"),
         ({"topics": [9999]}, "LANTM_MAX_TOPICS"),
         ({"seeds": 10**9}, "LANTM_MAX_SWEEP_FITS"),
         ({"eta": [0.1]}, "lantm has no η"),

@@ -33,12 +33,12 @@ def test_an_unreadable_upload_is_named_and_the_rest_are_imported(workspace):
 def test_a_failed_import_leaves_no_stale_draft_and_loses_no_choice(workspace):
     uploads = Uploads(workspace)
     uploads.add("a.csv", b"id,text\n1,one\n")
-    imported(workspace).save_text_options({"stop_words": ["one"]})
+    imported(workspace).memory.update({"text-stop_words": "one"})
     uploads.choose(text_column="")
     assert imported(workspace) is None
     assert "no column of text" in uploads.outcome.error
     uploads.choose(text_column=None)
-    assert imported(workspace).text_options == {"stop_words": ["one"]}
+    assert imported(workspace).text_options == {"stop_words": ("one",)}
 
 
 @pytest.mark.browser

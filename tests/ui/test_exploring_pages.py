@@ -49,7 +49,7 @@ def test_hide_show_and_undo(open_page, project):
     app = open_page("topics", project=project.id, selected_topic=2)
     assert html(button(app, "Hide").click().run()).count("<article") == 3
     assert html(button(app, "Show hidden topic 2").click().run()).count("<article") == 4
-    button(app, "Undo show of 2").click().run()
+    button(app, "Undo showing topic 2").click().run()
     assert project.topics.numbers == (1, 3, 4)
 
 

@@ -16,10 +16,10 @@ def test_a_stop_word_leaves_the_preview_and_is_saved_for_training(workspace):
     assert "oceanf" in set(page.dataframe[0].value["Word"])
     assert draft.text_options == {}
 
-    page.text_input(key=f"text-{draft.id}-stop_words").set_value("oceanf, planetf").run()
+    page.text_input(key=f"text-stop_words-{draft.id}").set_value("oceanf; planetf").run()
     assert not {"oceanf", "planetf"} & set(page.dataframe[0].value["Word"])
-    assert draft.text_options == {"stop_words": ["oceanf", "planetf"]}
+    assert draft.text_options == {"stop_words": ("oceanf", "planetf")}
 
-    page.number_input(key=f"text-{draft.id}-min_documents").set_value(500).run()
+    page.number_input(key=f"text-min_documents-{draft.id}").set_value(500).run()
     assert not page.exception
     assert "The vocabulary is empty" in page.get("html")[0].proto.body

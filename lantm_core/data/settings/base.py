@@ -5,6 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
 from lantm_core.data.limits import check_limit
+from lantm_core.data.settings.typed import as_typed
 from lantm_core.data.settings.vectors import NAMED_VECTORS
 from lantm_core.errors import LantmError
 
@@ -24,10 +25,12 @@ class Settings(BaseModel):
             reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it must")
             if not fault["loc"]:
                 raise LantmError(reason) from None
-            name = str(fault["loc"][0])
+            name, given = str(fault["loc"][0]), as_typed(fault["input"])
             field = cls.model_fields.get(name)
+            if field and field.title:
+                name = f"{field.title} (--{name.replace('_', '-')})"
             advice = field.description if field and field.description else ""
-            message = f"{name} can't be {fault['input']!r}: {reason.rstrip('.')}. {advice}"
+            message = f"{name} can't be {given!r}: {reason.rstrip('.')}. {advice}"
             raise LantmError(message.strip()) from None
 
     def changed(self, **values: Any) -> Self:

@@ -2,14 +2,14 @@
 
 from contextlib import suppress
 from pathlib import PurePosixPath
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.progress import Progress, Step
 from lantm_core.errors import LantmError
 from lantm_core.jobs.task import Task
 from lantm_core.pipeline.importing import build_corpus
-from lantm_core.project.drafts import add_draft, close_draft, open_draft
+from lantm_core.project.drafts import Draft, add_draft, close_draft, open_draft
 from lantm_core.project.uploads import Outcome, TableColumns, Uploads
 from lantm_core.project.workspace import Workspace
 from lantm_core.readers.inputs import Inputs, read_inputs
@@ -37,10 +37,10 @@ class ImportTask(Task):
         if uploads.request.revision != self.revision:
             return
         if corpus is None:
-            close_draft(workspace)
+            close_draft(workspace, outcome.draft)
         else:
-            options = _text_options(workspace, outcome.draft)
-            outcome.draft = add_draft(workspace, corpus, _name(corpus), options).id
+            earlier = _earlier(workspace, outcome.draft)
+            outcome.draft = add_draft(workspace, corpus, _name(corpus), follows=earlier).id
         uploads.record(outcome)
 
 
@@ -55,10 +55,10 @@ def _outcome(inputs: Inputs, revision: str, draft: str | None) -> Outcome:
     return Outcome(revision=revision, draft=draft, tables=tables, unreadable=unreadable)
 
 
-def _text_options(workspace: Workspace, earlier_draft: str | None) -> dict[str, Any]:
+def _earlier(workspace: Workspace, id: str | None) -> Draft | None:
     with suppress(LantmError):
-        return open_draft(workspace, earlier_draft or "").text_options
-    return {}
+        return open_draft(workspace, id or "")
+    return None
 
 
 def _name(corpus: Corpus) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import streamlit as st
 
 from lantm_core.jobs.tasks.importing import ImportTask
-from lantm_core.project.drafts import close_draft
+from lantm_core.project.drafts import Draft, close_draft
 from lantm_core.project.uploads import Uploads
 from lantm_core.ui.shared import jobs, session
 
@@ -18,8 +18,6 @@ def import_again() -> None:
     request = uploads().request
     if request.names:
         jobs.start(ImportTask(revision=request.revision))
-    else:
-        close_draft(session.workspace())
     st.rerun()
 
 
@@ -29,8 +27,17 @@ def choose(**settings: Any) -> None:
 
 
 def remove(names: list[str]) -> None:
+    """The last file takes its draft with it. A draft from elsewhere, such as the sample, stays."""
+    draft = uploads().outcome.draft
     uploads().remove(names)
+    if not uploads().request.names:
+        close_draft(session.workspace(), draft)
     import_again()
+
+
+def start_again(draft: Draft | None) -> None:
+    close_draft(session.workspace(), draft.id if draft else None)
+    remove(uploads().request.names)
 
 
 def drop_zone(label: str) -> None:

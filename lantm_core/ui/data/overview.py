@@ -15,6 +15,7 @@ from lantm_core.ui.data.merges import merges_section
 from lantm_core.ui.data.network import link_choices, network_section
 from lantm_core.ui.data.vocabulary import vocabulary_section
 from lantm_core.ui.shared import jobs, navigation
+from lantm_core.ui.shared.state import kept_tabs
 from lantm_core.ui.shared.widgets import download, literal, notice
 
 
@@ -27,8 +28,10 @@ def actions(draft: Draft | None, request: Request, outcome: Outcome) -> None:
     is_stale = bool(request.names) and outcome.revision != request.revision
     with st.container(horizontal=True, vertical_alignment="center"):
         literal(draft.name if draft else "No documents yet", "heading")
-        if st.button("Start again", type="tertiary", help="Clear this page. Projects are kept."):
-            changes.remove(request.names)
+        with st.popover("Start again", type="tertiary"):
+            literal("This clears the files and their settings from this page. Projects are kept.")
+            if st.button("Clear this page", type="primary"):
+                changes.start_again(draft)
         if is_stale and st.button("Import these files", type="primary"):
             changes.import_again()
         if draft and not is_stale:
@@ -38,7 +41,7 @@ def actions(draft: Draft | None, request: Request, outcome: Outcome) -> None:
 
 
 def files(draft: Draft | None, request: Request, outcome: Outcome) -> None:
-    report = draft.corpus.report if draft and request.names else None
+    report = draft.corpus.report if draft and draft.id == outcome.draft else None
     if request.names:
         file_list(request.names, report.files if report else [], outcome)
     if outcome.error and outcome.error != "\n".join(outcome.unreadable.values()):
@@ -55,9 +58,7 @@ def files(draft: Draft | None, request: Request, outcome: Outcome) -> None:
 def details(draft: Draft, request: Request, outcome: Outcome) -> None:
     corpus = draft.corpus
     names = ["Documents", "Network", "Duplicates", "Vocabulary", "Download"]
-    documents, network, duplicates, words, downloads = st.tabs(
-        names, key="data-tab", on_change="rerun"
-    )
+    documents, network, duplicates, words, downloads = kept_tabs(draft, "data-tab", names)
     with documents:
         document_columns(request, outcome)
         preview(corpus)

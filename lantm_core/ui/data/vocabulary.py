@@ -1,7 +1,5 @@
 """The Data page's view of the words that training will count."""
 
-import json
-
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -9,10 +7,11 @@ import streamlit as st
 from lantm_core.data.settings import TextSettings
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
-from lantm_core.project.drafts import Draft
+from lantm_core.project.drafts import TEXT_CONTROLS, Draft
 from lantm_core.text import count_words
 from lantm_core.text.stream import document_frequency
 from lantm_core.ui.shared.forms import settings_fields
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import literal, notice
 
 _LISTS = ("stop_words", "keep_words", "language")
@@ -24,28 +23,24 @@ _COUNTED_AT_ONCE = 10_000  # more documents than this are counted only when aske
 def vocabulary_section(draft: Draft) -> None:
     controls, preview = st.columns([2, 3], gap="large")
     with controls:
-        options = _text_options(draft)
+        _text_controls(draft)
     with preview:
         try:
-            settings = TextSettings.checked(**options)
-            if json.dumps(options) != json.dumps(draft.text_options):
-                draft.save_text_options(options)
-            if len(draft.corpus) <= _COUNTED_AT_ONCE or st.toggle("Show the vocabulary"):
+            settings = TextSettings.checked(**draft.text_options)
+            is_small = len(draft.corpus) <= _COUNTED_AT_ONCE
+            if is_small or st.toggle("Show the vocabulary", **kept(draft, "show-vocabulary")):
                 _show_words(*_preview(draft, draft.id, settings.model_dump_json()))
         except LantmError as error:
             notice(str(error), "error")
 
 
-def _text_options(draft: Draft) -> dict[str, object]:
-    """Only what differs from the defaults, so that a model's own preferences still apply."""
-    saved, key = TextSettings.checked(**draft.text_options), f"text-{draft.id}"
-    values = settings_fields(saved, _LISTS, key)
+def _text_controls(draft: Draft) -> None:
+    first = TextSettings.checked(**draft.first_text_options)
+    settings_fields(draft, first, _LISTS, TEXT_CONTROLS)
     with st.expander("Frequency limits"):
-        values |= settings_fields(saved, _LIMITS, key)
+        settings_fields(draft, first, _LIMITS, TEXT_CONTROLS)
     with st.expander("Lemmas, phrases and stop words"):
-        values |= settings_fields(saved, _SWITCHES, key)
-    defaults = TextSettings().model_dump()
-    return {name: value for name, value in values.items() if value not in (None, defaults[name])}
+        settings_fields(draft, first, _SWITCHES, TEXT_CONTROLS)
 
 
 @st.cache_data(max_entries=8, show_spinner="Counting words")

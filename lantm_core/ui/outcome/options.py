@@ -5,15 +5,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lantm_core.data.corpus import Corpus
 from lantm_core.data.outcomes import read_outcome
 from lantm_core.data.settings import ModelSettings
 from lantm_core.data.settings.vectors import ENGLISH_VECTORS, MULTILINGUAL_VECTORS, NAMED_VECTORS
 from lantm_core.errors import LantmError
 from lantm_core.models.description import Model
 from lantm_core.models.vectors.hub import downloaded_folder
+from lantm_core.project.drafts import Draft
 from lantm_core.ui.shared.forms import settings_fields
 from lantm_core.ui.shared.session import is_shared
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import literal, notice
 
 _TASKS = {"classify": "A class", "regress": "A number"}
@@ -29,14 +30,14 @@ _MANY_VALUES = 10
 _FOR_NUMBERS = ("epsilon",)
 
 
-def supervised_options(model: Model, corpus: Corpus) -> dict[str, Any]:
-    options = {"task": _task(corpus.documents["label"])} if "task" in model.options else {}
+def supervised_options(model: Model, draft: Draft) -> dict[str, Any]:
+    options = {"task": _task(draft)} if "task" in model.options else {}
     if model.uses_vectors:
-        options["vectors"] = _vectors()
+        options["vectors"] = _vectors(draft)
     unused = () if options.get("task") == "regress" else _FOR_NUMBERS
     names = [name for name in model.options if name not in (*options, *unused)]
     with st.expander("How the labels steer the topics"):
-        return options | settings_fields(model.defaults(), names, "supervised")
+        return options | settings_fields(draft, model.defaults(), names, "train")
 
 
 def confirm_refit(settings: ModelSettings) -> bool:
@@ -51,17 +52,17 @@ def confirm_refit(settings: ModelSettings) -> bool:
     return st.checkbox("Open those word vectors", key=key, persist_state="session")
 
 
-def _task(labels: pd.Series) -> str:
+def _task(draft: Draft) -> str:
+    labels = draft.corpus.documents["label"]
     values = pd.Series(labels[labels != ""].unique())
     is_scale = len(values) > _MANY_VALUES and pd.to_numeric(values, errors="coerce").notna().all()
     task: str = st.radio(
-        "The outcome is",
+        "Task: the outcome is",
         list(_TASKS),
         index=int(is_scale),
         format_func=_TASKS.__getitem__,
         horizontal=True,
-        key=f"supervised-task-{is_scale}",
-        persist_state="session",
+        **kept(draft, "train-task"),
     )
     try:
         outcome = read_outcome(labels.to_numpy(object), numeric=task == "regress")
@@ -75,13 +76,12 @@ def _task(labels: pd.Series) -> str:
     return task
 
 
-def _vectors() -> str:
+def _vectors(draft: Draft) -> str:
     choice = st.selectbox(
         "Word vectors",
         [*_VECTORS, *([] if is_shared() else [_OWN])],
         format_func=lambda name: _VECTORS.get(name, name),
-        key="supervised-vectors",
-        persist_state="session",
+        **kept(draft, "train-vectors"),
         help="They tell the model which words mean much the same, which helps most when few "
         "documents are labelled. Your documents never leave this machine.",
     )
@@ -89,8 +89,7 @@ def _vectors() -> str:
         typed = st.text_input(
             "Path or name",
             placeholder="glove.6B.300d.txt, or owner/model",
-            key="supervised-own-vectors",
-            persist_state="session",
+            **kept(draft, "train-own-vectors"),
         )
         return typed.strip()
     needed = [name for name in NAMED_VECTORS if choice in ("auto", name)]

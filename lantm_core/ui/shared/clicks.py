@@ -5,12 +5,29 @@ import streamlit as st
 from lantm_core.ui.shared.navigation import open_document, open_topic
 
 _SCRIPT = """
+// Streamlit adds one entry to the history for a new query and another for a new path, so Back
+// would stop at an address that was never shown.
+function oneStepBackForEachAction() {
+  if (Object.hasOwn(history, "pushState")) return;
+  let hasActed = false;
+  for (const type of ["click", "pointerdown", "keydown"]) {
+    document.addEventListener(type, () => (hasActed = true), true);
+  }
+  addEventListener("popstate", () => (hasActed = false));
+  history.pushState = (...entry) => {
+    History.prototype[hasActed ? "pushState" : "replaceState"].apply(history, entry);
+    hasActed = false;
+  };
+}
+
 export default function ({ setTriggerValue }) {
   const open = (what) => {
     setTriggerValue("opened", what);
     document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   };
   const follow = (event) => {
+    const wantsTab = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (wantsTab && event.target.closest("a")) return;
     const marked = event.target.closest("[data-topic], [data-document]");
     if (marked) {
       event.preventDefault();
@@ -20,6 +37,7 @@ export default function ({ setTriggerValue }) {
     const name = label?.closest(".js-plotly-plot").layout.annotations[label.dataset.index].name;
     if (name?.startsWith("topic-")) open({ topic: name.slice(6) });
   };
+  oneStepBackForEachAction();
   document.addEventListener("click", follow, true);
   return () => document.removeEventListener("click", follow, true);
 }

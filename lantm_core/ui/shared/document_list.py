@@ -10,6 +10,7 @@ from lantm_core.data.corpus import Corpus
 from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.palette import topic_colour
 from lantm_core.project.project import Project
+from lantm_core.ui.shared.navigation import address
 
 
 def document_list(project: Project, rows: Rows, notes: Sequence[str] | None = None) -> None:
@@ -27,9 +28,9 @@ def document_link(corpus: Corpus, row: int, dated: bool = True) -> str:
     """Escaped HTML: the title and the year."""
     title, year = escape(corpus.headings.iat[row]), corpus.documents["year"].iat[row]
     time = f" <time>{year}</time>" if dated and pd.notna(year) else ""
-    return (
-        f'<a href="#" class="document-link" data-document="{row}" title="{title}">{title}{time}</a>'
-    )
+    href = escape(address("document", document=row + 1))
+    attributes = f'href="{href}" class="document-link" data-document="{row}" title="{title}"'
+    return f"<a {attributes}>{title}{time}</a>"
 
 
 def byline(corpus: Corpus, row: int) -> str:

@@ -7,16 +7,24 @@ import streamlit as st
 from pydantic.fields import FieldInfo
 
 from lantm_core.data.settings import Settings
+from lantm_core.data.settings.typed import as_typed, from_typed
+from lantm_core.ui.shared.state import Owner, kept
 
 
-def settings_fields(defaults: Settings, names: Iterable[str], key: str) -> dict[str, Any]:
-    fields = type(defaults).model_fields
-    return {name: _widget(fields[name], getattr(defaults, name), f"{key}-{name}") for name in names}
+def settings_fields(
+    owner: Owner, defaults: Settings, names: Iterable[str], group: str
+) -> dict[str, Any]:
+    """A control for each of `names`, which `owner` keeps as "GROUP-NAME"."""
+    values = {}
+    for name in names:
+        field, options = type(defaults).model_fields[name], kept(owner, f"{group}-{name}")
+        values[name] = from_typed(field, _widget(field, getattr(defaults, name), options))
+    return values
 
 
-def _widget(field: FieldInfo, value: Any, key: str) -> Any:
+def _widget(field: FieldInfo, value: Any, options: dict[str, Any]) -> Any:
     label, kind = field.title or "", field.annotation
-    common: dict[str, Any] = {"key": key, "help": field.description, "persist_state": "session"}
+    common: dict[str, Any] = options | {"help": field.description}
     if type(None) in get_args(kind):
         kind = get_args(kind)[0]
     if kind is bool:
@@ -24,8 +32,7 @@ def _widget(field: FieldInfo, value: Any, key: str) -> Any:
     if get_origin(kind) is Literal:
         return st.selectbox(label, get_args(kind), get_args(kind).index(value), **common)
     if get_origin(kind) is tuple:
-        typed = st.text_input(label, ", ".join(value), placeholder="Separate with commas", **common)
-        return tuple(item.strip() for item in typed.split(",") if item.strip())
+        return st.text_input(label, as_typed(value), placeholder="Separate with commas", **common)
     if kind is int or kind is float:
         low, high = (_bound(field, side, kind) for side in ("ge", "le"))
         step, format = (1, "%d") if kind is int else (0.05, "%g")
@@ -33,7 +40,7 @@ def _widget(field: FieldInfo, value: Any, key: str) -> Any:
         return st.number_input(
             label, low, high, value, step, format, placeholder="Automatic", **common
         )
-    return st.text_input(label, value or "", placeholder="Automatic", **common).strip() or None
+    return st.text_input(label, value or "", placeholder="Automatic", **common)
 
 
 def _bound(field: FieldInfo, side: str, kind: Any) -> Any:

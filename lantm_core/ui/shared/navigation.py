@@ -1,6 +1,11 @@
-"""The pages, and moving between them with a topic or a document in hand."""
+"""The pages, and the addresses of topics and documents.
+
+topics?project=ID&topic=NUMBER and document?project=ID&document=NUMBER say all that those pages
+show, so Back, a refresh and a bookmark return to it. Documents are numbered from 1.
+"""
 
 from typing import NamedTuple, NoReturn
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -46,8 +51,18 @@ def sections() -> dict[str, list[st.Page]]:
     return grouped
 
 
-def go(name: str) -> NoReturn:
-    st.switch_page(page(name))
+def go(name: str, **query: object) -> NoReturn:
+    st.switch_page(page(name), query_params=_in_project(query))
+
+
+def address(name: str, **query: object) -> str:
+    """Relative, so that it holds under any sub-path."""
+    return f"{name}?{urlencode(_in_project(query))}"
+
+
+def _in_project(query: dict[str, object]) -> dict[str, str]:
+    whole = {"project": st.session_state.get("project")} | query
+    return {name: str(value) for name, value in whole.items() if value is not None}
 
 
 def link(name: str, label: str | None = None) -> None:
@@ -55,30 +70,47 @@ def link(name: str, label: str | None = None) -> None:
 
 
 def select_topic(number: int | None) -> None:
-    st.session_state["selected_topic"] = number
+    _select("topic", number)
 
 
 def select_document(row: int | None) -> None:
-    st.session_state["selected_document"] = row
+    _select("document", None if row is None else row + 1)
+
+
+def _select(name: str, number: int | None) -> None:
+    if number is not None:
+        st.query_params[name] = str(number)
+    elif name in st.query_params:
+        del st.query_params[name]
+
+
+def has_selection() -> bool:
+    return "topic" in st.query_params or "document" in st.query_params
 
 
 def open_topic(number: int) -> NoReturn:
-    select_topic(int(number))
-    go("topics")
+    go("topics", topic=int(number))
 
 
 def open_document(row: int) -> NoReturn:
-    select_document(int(row))
-    go("document")
+    go("document", document=int(row) + 1)
 
 
 def selected_topic(topics: Topics) -> int | None:
     """The number of the chosen topic, or of the one that it was merged into."""
-    chosen = st.session_state.get("selected_topic")
+    chosen = _selected("topic")
     groups = zip(topics.numbers, topics.members, strict=True)
     return next((number for number, members in groups if chosen in members), None)
 
 
 def selected_document(corpus: Corpus) -> int | None:
-    row = st.session_state.get("selected_document")
-    return row if row is not None and row < len(corpus) else None
+    """The row of the chosen document."""
+    row = _selected("document") - 1
+    return row if 0 <= row < len(corpus) else None
+
+
+def _selected(name: str) -> int:
+    try:
+        return int(st.query_params.get(name, 0))
+    except ValueError:
+        return 0

@@ -6,23 +6,21 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from lantm_core.project.project import Project
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import show_figure
 
 
 def state_key(project: Project, name: str) -> str:
+    """A key for what only this tab holds, such as a selection."""
     return f"{name}-{project.id}"
-
-
-def kept(project: Project, name: str) -> dict[str, Any]:
-    """Widget options that keep its value while the user opens a detail and comes back."""
-    return {"key": state_key(project, name), "persist_state": "session"}
 
 
 def topic_choice(project: Project, name: str) -> int | None:
     """A topic's number, or None for all."""
     topics = project.topics
-    numbers = {"All topics": None} | dict(zip(topics.labels, topics.numbers, strict=True))
-    return numbers[st.selectbox("Topic", numbers, **kept(project, name))]
+    labels = {0: "All topics"} | dict(zip(topics.numbers, topics.labels, strict=True))
+    chosen = st.selectbox("Topic", labels, format_func=labels.__getitem__, **kept(project, name))
+    return chosen or None
 
 
 def clicked_point(figure: go.Figure, key: str, **chart_options: Any) -> int | None:

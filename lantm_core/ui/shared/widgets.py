@@ -9,6 +9,7 @@ import streamlit as st
 
 from lantm_core.plots.palette import topic_colour
 from lantm_core.ui.shared import navigation
+from lantm_core.ui.shared.messages import naming_controls
 
 
 def page_header(title: str, lead: str) -> None:
@@ -21,8 +22,9 @@ def literal(text: str, style: Literal["body", "heading", "caption"] = "body") ->
 
 
 def notice(text: str, kind: Literal["info", "warning", "error", "success"] = "info") -> None:
+    words = escape(naming_controls(text))
     role = "alert" if kind == "error" else "status"
-    st.html(f'<div class="lantm-notice lantm-{kind}" role="{role}">{escape(text)}</div>')
+    st.html(f'<div class="lantm-notice lantm-{kind}" role="{role}">{words}</div>')
 
 
 def topic_chip(number: int, label: str) -> str:

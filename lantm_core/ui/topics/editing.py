@@ -1,13 +1,15 @@
-"""Rename, merge, hide and undo. Edits are saved with the project at once."""
+"""Rename, merge, hide, undo and redo. Edits are saved with the project at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from lantm_core.analysis.topics.edits import LONGEST_NAME, replay
 from lantm_core.analysis.topics.similarity import nearest_topics
-from lantm_core.data.topics import Edit
+from lantm_core.data.topics import Edit, describe_edits
 from lantm_core.errors import LantmError
 from lantm_core.project.project import Project
 from lantm_core.ui.shared.widgets import literal, notice
@@ -23,14 +25,20 @@ def show_refusal() -> None:
 
 
 def undo_button(project: Project) -> None:
-    if edits := project.edits:
-        last = edits[-1]
-        st.button(
-            f"Undo {last.action} of {_listed(last.topics)}",
-            icon=":material/undo:",
-            key="undo-edit",
-            on_click=project.undo_edit,
-        )
+    """Undo and Redo, each with the name of its edit."""
+    steps = (
+        ("Undo", project.undoable, project.undo_edit),
+        ("Redo", project.redoable, project.redo_edit),
+    )
+    for verb, step, act in steps:
+        if step:
+            st.button(
+                f"{verb} {describe_edits(step)}",
+                icon=f":material/{verb.lower()}:",
+                key=f"{verb.lower()}-edit",
+                on_click=_retrace,
+                args=(project, project.edits, act),
+            )
 
 
 def name_field(project: Project, number: int) -> None:
@@ -53,16 +61,19 @@ def merge_menu(project: Project, number: int) -> None:
     """Merge one topic with others, which are offered nearest first."""
     others = nearest_topics(project.topics, number, count=len(project.topics))
     with st.popover("Merge", icon=":material/merge:", key=_fresh(project, "merge-menu")):
+        buttons = _above_list()
         chosen = _choose(project, "Merge this topic with", list(others))
-        merge = Edit(action="merge", topics=(number, *chosen))
-        edit_button(project, "Merge topics", merge, type="primary", disabled=not chosen)
+        with buttons:
+            merge = Edit(action="merge", topics=(number, *chosen))
+            edit_button(project, "Merge topics", merge, type="primary", disabled=not chosen)
 
 
 def tidy_menu(project: Project) -> None:
     """Merge or hide several topics at once."""
     with st.popover("Merge or hide", icon=":material/merge:", key=_fresh(project, "tidy-menu")):
+        buttons = _above_list()
         chosen = _choose(project, "Topics to merge or hide", project.topics.numbers)
-        with st.container(horizontal=True):
+        with buttons:
             merge, hide = Edit(action="merge", topics=chosen), Edit(action="hide", topics=chosen)
             edit_button(project, "Merge topics", merge, type="primary", disabled=len(chosen) < 2)
             edit_button(project, "Hide topics", hide, disabled=not chosen)
@@ -77,6 +88,11 @@ def hidden_topics(project: Project) -> None:
             edit_button(project, f"Show hidden topic {number}", show, icon=":material/visibility:")
 
 
+def _above_list() -> DeltaGenerator:
+    """A place for buttons. The list stays open for more choices, and covers what is below it."""
+    return st.container(horizontal=True)
+
+
 def _choose(project: Project, label: str, numbers: Sequence[int]) -> tuple[int, ...]:
     labels = dict(zip(project.topics.numbers, project.topics.labels, strict=True))
     key = _fresh(project, label)
@@ -84,8 +100,22 @@ def _choose(project: Project, label: str, numbers: Sequence[int]) -> tuple[int, 
 
 
 def _apply(project: Project, edit: Edit) -> None:
-    try:
+    with _noting_refusal():
         project.add_edit(edit)
+
+
+def _retrace(project: Project, seen: tuple[Edit, ...], act: Callable[[], None]) -> None:
+    """Undo or redo, unless the button no longer names the edit that this would touch."""
+    with _noting_refusal():
+        if project.edits != seen:
+            raise LantmError("The topics were edited in another tab. Check them, and try again.")
+        act()
+
+
+@contextmanager
+def _noting_refusal() -> Iterator[None]:
+    try:
+        yield
     except LantmError as error:  # callbacks run before the shell can catch anything
         st.session_state["refused-edit"] = str(error)
 
@@ -93,7 +123,3 @@ def _apply(project: Project, edit: Edit) -> None:
 def _fresh(project: Project, name: str) -> str:
     """A key that changes with each edit, so that menus close and fields show the new state."""
     return f"{name}-{project.id}-{hash(project.edits)}"
-
-
-def _listed(numbers: Sequence[int]) -> str:
-    return f"{len(numbers)} topics" if len(numbers) > 3 else " and ".join(map(str, sorted(numbers)))

@@ -5,17 +5,22 @@ from typing import Any
 import streamlit as st
 
 from lantm_core import models
-from lantm_core.data.corpus import Corpus
 from lantm_core.data.limits import limits
+from lantm_core.data.settings import TextSettings
+from lantm_core.data.settings.typed import as_typed
 from lantm_core.jobs.job import Job
 from lantm_core.models.description import Model
 from lantm_core.pipeline.training import suggested_topics
 from lantm_core.plots.loss_curve import loss_curve
 from lantm_core.project.drafts import Draft, add_draft, current_draft
+from lantm_core.project.project import Project
 from lantm_core.ui.server import dispatcher
 from lantm_core.ui.shared import navigation, session
 from lantm_core.ui.shared.forms import settings_fields
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import empty_state, literal, notice, show_figure
+
+_SOURCES = ("Text and links", "Text and the label column")
 
 
 def require_draft() -> Draft:
@@ -24,10 +29,22 @@ def require_draft() -> Draft:
     if draft is None:
         empty_state("Training needs documents. Add yours, or try the sample.", "data")
         if project and st.button("Train again on the open project's documents"):
-            add_draft(workspace, project.run.corpus, project.name)
+            _draft_from(project)
             st.rerun()
         st.stop()
     return draft
+
+
+def _draft_from(project: Project) -> None:
+    """The project's documents, with its settings in the controls."""
+    model, text = project.run.settings.model, project.run.settings.text
+    usual = TextSettings.checked(**model.text_defaults()).model_dump()
+    own = {name: value for name, value in text.model_dump().items() if value != usual[name]}
+    draft = add_draft(session.workspace(), project.run.corpus, project.name, own)
+    supervised = project.run.model.needs_labels
+    values = {f"train-{name}": as_typed(value) for name, value in model.model_dump().items()}
+    values[_model_control(supervised)] = model.model
+    draft.memory.update(values | {"train-from": _SOURCES[supervised]})
 
 
 def model_options(draft: Draft) -> dict[str, Any]:
@@ -40,16 +57,17 @@ def model_options(draft: Draft) -> dict[str, Any]:
     if supervised:
         from lantm_core.ui.outcome.options import supervised_options
 
-        model = _model_choice(supervised)
-        options |= supervised_options(model, corpus)
+        model = _model_choice(draft, supervised)
+        options |= supervised_options(model, draft)
     else:
-        options["xi"] = _xi_slider(corpus)
+        options["xi"] = _xi_slider(draft)
     with st.expander("More settings"):
         names = ["seed", "device"]
         if not supervised:
-            model = _model_choice(supervised)
+            model = _model_choice(draft, supervised)
             names += [name for name in model.options if name not in options]
-        return options | {"model": model.name} | settings_fields(model.defaults(), names, "train")
+        options |= settings_fields(draft, model.defaults(), names, "train")
+    return options | {"model": model.name}
 
 
 def show_device(wanted: str) -> None:
@@ -84,31 +102,31 @@ def show_result(job: Job | None) -> None:
         notice(warning, "warning")
 
 
-def _kept(name: str) -> dict[str, Any]:
-    return {"key": f"train-{name}", "persist_state": "session"}
+def _model_control(supervised: bool) -> str:
+    return "train-supervised-variant" if supervised else "train-variant"
 
 
 def _offered(supervised: bool) -> list[Model]:
     return [model for model in models.MODELS.values() if model.needs_labels == supervised]
 
 
-def _model_choice(supervised: bool) -> Model:
+def _model_choice(draft: Draft, supervised: bool) -> Model:
     labels = {model.name: model.label for model in _offered(supervised)}
     if len(labels) == 1:
         return models.named(*labels)
-    kept = _kept("supervised-variant" if supervised else "variant")
-    return models.named(st.selectbox("Model", list(labels), format_func=labels.__getitem__, **kept))
+    options = kept(draft, _model_control(supervised))
+    name = st.selectbox("Model", list(labels), format_func=labels.__getitem__, **options)
+    return models.named(name)
 
 
 def _wants_outcome(draft: Draft) -> bool:
-    choices = ["Text and links", "Text and the label column"]
     captions = [
         f"{models.DEFAULT.title}. Labels are used only to colour and to check the topics.",
         f"{_offered(supervised=True)[0].title}. The topics predict the label, "
         "for unlabelled rows too.",
     ]
-    choice = st.radio("Learn the topics from", choices, captions=captions, **_kept(draft.id))
-    return choice == choices[1]
+    options = kept(draft, "train-from")
+    return st.radio("Learn the topics from", _SOURCES, captions=captions, **options) == _SOURCES[1]
 
 
 def _topics_input(draft: Draft) -> int:
@@ -119,20 +137,22 @@ def _topics_input(draft: Draft) -> int:
         max_value=limits().topics,
         value=min(suggested_topics(size), limits().topics),
         width=220,
-        **_kept(f"topics-{draft.id}"),
+        **kept(draft, "train-topics"),
     )
     literal("Fewer topics give broad themes, and more give narrow ones.", "caption")
     return topics
 
 
-def _xi_slider(corpus: Corpus) -> float:
+def _xi_slider(draft: Draft) -> float:
     usual = models.DEFAULT.weight_in(models.DEFAULT.defaults()) or 0.0
     with st.container(gap=None):
-        xi: float = st.slider("How much the links count (ξ)", 0.0, 1.0, usual, 0.05, **_kept("xi"))
+        xi: float = st.slider(
+            "How much the links count (ξ)", 0.0, 1.0, usual, 0.05, **kept(draft, "train-xi")
+        )
         st.html('<p class="lantm-ends"><span>Text only</span><span>Follow the links</span></p>')
     literal(
         "The higher it is, the more topics linked documents share."
-        if len(corpus.links)
+        if len(draft.corpus.links)
         else "These documents have no links, so each is linked to the 10 most similar in text.",
         "caption",
     )
