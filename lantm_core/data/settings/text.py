@@ -1,6 +1,6 @@
 """How text becomes word counts."""
 
-from pydantic import Field, field_validator
+from pydantic import Field
 
 from lantm_core.data.settings.base import Settings
 
@@ -17,7 +17,7 @@ class TextSettings(Settings):
     stop_words: tuple[str, ...] = Field(
         (),
         title="Extra stop words",
-        description="Words or two-word phrases to leave out, besides the usual ones.",
+        description="Words or phrases to leave out, besides the usual ones.",
     )
     keep_words: tuple[str, ...] = Field(
         (),
@@ -50,10 +50,3 @@ class TextSettings(Settings):
     max_words: int = Field(
         50_000, ge=2, title="Most words", description="Keep at most this many, commonest first."
     )
-
-    @field_validator("stop_words")
-    @classmethod
-    def _short_entries(cls, entries: tuple[str, ...]) -> tuple[str, ...]:
-        if any(len(entry.split()) > 2 for entry in entries):
-            raise ValueError("each entry must be one word or two")
-        return entries
