@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from pydantic import BaseModel
 
-from lantm_core.data.provenance import LookUpRecord, SearchRecord
+from lantm_core.data.provenance import CitedWorksRecord, LookUpRecord, SearchRecord
 from lantm_core.data.settings import ImportSettings
 
 
@@ -27,6 +27,7 @@ class FileReport(BaseModel):
     references_resolved: int = 0
     advice: list[str] = []
     search: SearchRecord | None = None
+    cited_works: CitedWorksRecord | None = None
 
 
 class Exclusion(BaseModel):

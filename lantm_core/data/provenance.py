@@ -3,7 +3,9 @@
 from pydantic import BaseModel
 
 # A file that we fetched says so in its first record, under one of these keys.
-SEARCH_KEY, LOOK_UP_KEY = "lantm_search", "lantm_look_up"
+SEARCH_KEY, LOOK_UP_KEY, CITED_WORKS_KEY = "lantm_search", "lantm_look_up", "lantm_cited_works"
+# The column in which a look-up leaves the ids by which OpenAlex's references name a document.
+OPENALEX_ID = "openalex_id"
 
 
 class SearchRecord(BaseModel):
@@ -29,14 +31,32 @@ class SearchRecord(BaseModel):
         return "".join(parts) + "."
 
 
+class CitedWorksRecord(BaseModel):
+    """Works that were fetched because the collection cites them."""
+
+    date: str
+
+
 class LookUpRecord(BaseModel):
-    """name and sha256: of the file that holds OpenAlex's answers, if they came from one.
-    identified: the documents with an identifier. added: for each field, how many gained it.
+    """files: the SHA-256 of each file that holds OpenAlex's answers, if they came from files.
+    added: how many documents gained each thing.
     """
 
     date: str
-    name: str = ""
-    sha256: str = ""
-    identified: int = 0
+    files: dict[str, str] = {}
+    asked: int = 0
     found: int = 0
     added: dict[str, int] = {}
+
+    def sentence(self) -> str:
+        """For the methods, and for the user."""
+        *others, last = [_some(count, what) for what, count in self.added.items()] or ["nothing"]
+        return (
+            f"On {self.date} we looked up {_some(self.asked, 'document')} in OpenAlex by DOI or "
+            f"PubMed id, and found {self.found:,}. Filling only the gaps, this added "
+            f"{', '.join(others)}{' and ' * bool(others)}{last}."
+        )
+
+
+def _some(count: int, thing: str) -> str:
+    return f"{count:,} {thing}{'s' * (count != 1)}"

@@ -1,6 +1,6 @@
 """The records of all files, given ids and merged into documents."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,7 @@ from lantm_core.citations.authors import separate_authors
 from lantm_core.citations.keys import normal_doi
 from lantm_core.citations.merging import find_duplicates
 from lantm_core.data.limits import check_limit
+from lantm_core.data.provenance import OPENALEX_ID
 from lantm_core.errors import LantmError
 from lantm_core.readers.records import list_some, read_records
 from lantm_core.readers.spellings import unify_spellings
@@ -30,13 +31,20 @@ class Merged:
     duplicates: pd.DataFrame
 
 
-def merge_tables(tables: Sequence[Table], keep_apart: Sequence[str]) -> Merged:
-    """Documents come in the order of their first records."""
+def merge_tables(
+    tables: Sequence[Table],
+    keep_apart: Sequence[str],
+    recognised: Callable[[pd.DataFrame], pd.DataFrame] = lambda records: records,
+) -> Merged:
+    """Documents come in the order of their first records.
+
+    `recognised` may know more of the records than the files do. That serves to find duplicates.
+    """
     total = sum(len(table.cells) for table in tables)
     check_limit("documents", total, f"The files hold {total:,} records")
     records, extras, references = _gather(tables)
     records["apart"] = records["id"].isin(keep_apart)
-    leaders, rules = find_duplicates(records)
+    leaders, rules = find_duplicates(recognised(records))
     records["document"], kept = pd.factorize(leaders)
     records["merged"] = leaders != np.arange(len(records))
     _check_own_ids(records[~records["merged"]], tables)
@@ -59,6 +67,18 @@ def merge_tables(tables: Sequence[Table], keep_apart: Sequence[str]) -> Merged:
 
 def known_records(documents: pd.DataFrame) -> pd.DataFrame:
     """The documents of an earlier import, as records that references can match."""
+    return with_looked_up(_as_records(documents), documents)
+
+
+def with_looked_up(records: pd.DataFrame, documents: pd.DataFrame) -> pd.DataFrame:
+    """Add a record for each id that a look-up gave a document, with all that it filled in."""
+    if OPENALEX_ID not in documents:
+        return records
+    found = _as_records(documents).assign(id=documents[OPENALEX_ID].str.split("; ")).explode("id")
+    return pd.concat([records, found[found["id"].ne("")].astype({"id": "str"})], ignore_index=True)
+
+
+def _as_records(documents: pd.DataFrame) -> pd.DataFrame:
     lacking = {name: "" for name in ("volume", "page", "article", "pmid") if name not in documents}
     return documents.assign(document=np.arange(len(documents)), **lacking)
 

@@ -9,7 +9,7 @@ import pandas as pd
 from pydantic import BaseModel, ValidationError
 
 from lantm_core.data.corpus import Corpus, FileReport
-from lantm_core.data.provenance import SEARCH_KEY, SearchRecord
+from lantm_core.data.provenance import CITED_WORKS_KEY, SEARCH_KEY, CitedWorksRecord, SearchRecord
 from lantm_core.pipeline.import_documents import Merged
 from lantm_core.readers.databases import DATABASES
 from lantm_core.readers.records import list_some
@@ -42,6 +42,7 @@ def document_reports(
         own = {name: values[file] for name, values in counts.items()}
         report = FileReport(name=table.name, format=table.description, sha256=table.sha256, **own)
         report.search = fetched_as(table, SEARCH_KEY, SearchRecord)
+        report.cited_works = fetched_as(table, CITED_WORKS_KEY, CitedWorksRecord)
         report.advice = table.advice + _gaps(table, report)
         reports.append(report)
     return reports
@@ -69,6 +70,8 @@ def _gaps(table: Table, report: FileReport) -> list[str]:
         return missing
     if not report.references:
         missing.append("It has no references, so it gives no citations.")
+    if report.search or report.cited_works:  # no other export would have more
+        return missing
     return [" ".join([*missing, DATABASES[table.database].how_to_export])] if missing else []
 
 

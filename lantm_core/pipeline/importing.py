@@ -11,12 +11,14 @@ from lantm_core.citations.endpoints import Rows, match_names
 from lantm_core.data.corpus import Corpus, ImportReport
 from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.data.settings import ImportSettings
+from lantm_core.errors import LantmError
 from lantm_core.numerics.matrices import undirected_graph
 from lantm_core.pipeline.extra_links import add_extra_links
-from lantm_core.pipeline.import_documents import Merged, known_records, merge_tables
+from lantm_core.pipeline.import_documents import Merged, known_records, merge_tables, with_looked_up
 from lantm_core.pipeline.import_links import Matcher, distinct_links, is_directed, listed_links
 from lantm_core.pipeline.import_references import cited_works
 from lantm_core.pipeline.import_reports import added_links, corpus_warnings, document_reports
+from lantm_core.pipeline.look_up import LookUp, lacks_all_words, nothing_found, split_answers
 from lantm_core.readers.inputs import Input, Inputs, read_inputs
 
 _DEFAULTS = ImportSettings()
@@ -31,15 +33,24 @@ def import_corpus(
     """A file that was asked for by name must be readable. One in a folder or zip may be skipped."""
     inputs = read_inputs(files, links, settings, progress)
     inputs.require_named_files()
-    return build_corpus(inputs, settings, progress)
+    corpus = build_corpus(inputs, settings, progress)
+    if lacks_all_words(corpus):
+        raise LantmError(
+            nothing_found(corpus.documents)
+            if settings.look_up
+            else f"{corpus.report.files[0].name} has identifiers, but no titles or texts. Fetch "
+            "them from OpenAlex with Look up (--look-up)."
+        )
+    return corpus
 
 
 def build_corpus(inputs: Inputs, settings: ImportSettings, progress: Progress) -> Corpus:
     """The corpus of whatever could be read."""
-    merged, report = _documents(inputs, settings, progress)
-    cited = cited_works(merged.references, merged.records, progress)
+    inputs, merged, report = _documents(inputs, settings, progress)
+    records = with_looked_up(merged.records, merged.documents)
+    cited = cited_works(merged.references, records, progress)
     report.files = document_reports(inputs.documents, merged, cited.resolved)
-    match = partial(match_names, records=merged.records)
+    match = partial(match_names, records=records)
     listed = _listed(inputs, report, match, match)
     links = distinct_links([*listed, cited.links], len(merged.documents))
     plain = Corpus(
@@ -74,14 +85,15 @@ def import_new_documents(
     """
     inputs = read_inputs(files, links, settings, progress)
     inputs.require_named_files()
-    merged, report = _documents(inputs, settings, progress)
+    inputs, merged, report = _documents(inputs, settings, progress)
     old = known_records(known.documents)
-    new = merged.records.assign(document=merged.records["document"] + len(known))
+    new = with_looked_up(merged.records, merged.documents).query("document >= 0")
+    new = new.assign(document=new["document"] + len(known))
     references = merged.references.assign(document=merged.references["document"] + len(known))
     cited = cited_works(references, pd.concat([old, new], ignore_index=True), progress)
     report.files = document_reports(inputs.documents, merged, cited.resolved)
     new_first = partial(_match_in_turn, new, old)
-    is_numbered = new["given_id"].eq("").all()
+    is_numbered = merged.records["given_id"].eq("").all()
     match_target = partial(_match_in_turn, old, new) if is_numbered else new_first
     listed = _listed(inputs, report, new_first, match_target)
     size = len(known) + len(merged.documents)
@@ -96,16 +108,19 @@ def import_new_documents(
 
 def _documents(
     inputs: Inputs, settings: ImportSettings, progress: Progress
-) -> tuple[Merged, ImportReport]:
+) -> tuple[Inputs, Merged, ImportReport]:
+    """The inputs come back without those that only hold a look-up's answers."""
+    inputs, answers = split_answers(inputs)
     inputs.require_documents(settings.chosen_columns)
     progress(Step("Merging duplicates"))
-    merged = merge_tables(inputs.documents, settings.keep_apart)
+    look_up = LookUp(answers, settings.look_up, progress)
+    merged = merge_tables(inputs.documents, settings.keep_apart, look_up.recognised)
     report = ImportReport(
         settings=settings,
         records_read=len(merged.records),
         duplicates_merged=len(merged.duplicates),
     )
-    return merged, report
+    return inputs, look_up.complete(merged, report, bool(inputs.links)), report
 
 
 def _listed(

@@ -70,6 +70,12 @@ def make_works(count=240, classics=6):
     return works
 
 
+def ris(works):
+    """As a reference manager keeps them: titles and DOIs, but no references."""
+    record = "TY  - JOUR\nTI  - {title}\nDO  - {doi}\nER  - \n"
+    return "\n".join(map(record.format_map, works))
+
+
 def _id(number):
     return f"https://openalex.org/W{100_000 + number}"
 

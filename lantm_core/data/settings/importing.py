@@ -47,6 +47,12 @@ class ImportSettings(Settings):
         description="What to add where citations are thin: links between documents that share "
         "references (coupling), or from isolated documents to similar texts (similarity).",
     )
+    look_up: bool = Field(
+        False,
+        title="Look up",
+        description="Send the documents' DOIs and PubMed ids to OpenAlex, and fetch the "
+        "references, abstracts, years, citation counts and retraction marks that the files lack.",
+    )
 
     @property
     def chosen_columns(self) -> dict[str, str]:
