@@ -1,6 +1,10 @@
 """The `lantm` command. A subcommand is imported only when it runs, so that help is instant."""
 
+import codecs
+import io
 import keyword
+import sys
+import unicodedata
 from importlib import import_module
 from typing import Any
 
@@ -20,6 +24,22 @@ _COMMANDS = {
     "check-openalex": "Check that OpenAlex answers as expected.",
 }
 
+_SPELL_OUT = "lantm-spell-out"
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """`xi` for ξ, `c` for č, and an escape for any other character that the output lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    name = unicodedata.name(character, "")
+    plain = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    if name.startswith("GREEK SMALL LETTER "):
+        plain = name.split()[3].lower()
+    return plain or character.encode("ascii", "backslashreplace").decode(), error.start + 1
+
+
+codecs.register_error(_SPELL_OUT, _spell_out)
+
 
 class _BadInput(click.ClickException):
     exit_code = 2
@@ -35,6 +55,13 @@ class _LazyGroup(click.Group):
         module = cmd_name.replace("-", "_") + "_" * keyword.iskeyword(cmd_name)
         command: click.Command = import_module(f".{module}", __name__).command
         return command
+
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        # A pipe on Windows is cp1252, which has no ξ, and none of many users' words.
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(errors=_SPELL_OUT)
+        return super().main(*arguments, **options)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         with formatter.section("Commands"):

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from lantm_core.cli.console import progress_bar, warn
-from lantm_core.cli.options import given, input_files, out_folder, settings_options
+from lantm_core.cli.options import given, input_files, out_folder, protect_inputs, settings_options
 from lantm_core.data.settings import ImportSettings
 
 
@@ -18,14 +18,15 @@ def command(files: tuple[Path, ...], links: tuple[Path, ...], out: Path, **optio
     """Merge FILES into one corpus with its citation graph, and write it as tables."""
     from lantm_core.data.progress import Step
     from lantm_core.export.corpus_tables import IMPORT_FILES, import_summary
-    from lantm_core.export.folder import replacing
+    from lantm_core.export.folder import IMPORT, replacing
     from lantm_core.pipeline.import_reports import file_summary
     from lantm_core.pipeline.importing import import_corpus
 
+    protect_inputs(out, folder_of=IMPORT)
     with progress_bar() as progress:
         corpus = import_corpus(files, links, ImportSettings.checked(**given(options)), progress)
         progress(Step("Writing the files"))
-        with replacing(out) as staging:
+        with replacing(out, IMPORT) as staging:
             for name, make_bytes in IMPORT_FILES.items():
                 (staging / name).write_bytes(make_bytes(corpus))
     for warning in corpus.report.warnings:

@@ -1,8 +1,9 @@
 """The arguments that commands share. Flags are made from the settings classes."""
 
+import os
 from collections.abc import Callable, Collection
 from pathlib import Path
-from typing import Any, Literal, TypeVar, get_args, get_origin
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, get_origin
 
 import click
 from click.core import ParameterSource
@@ -11,8 +12,12 @@ from pydantic.fields import FieldInfo
 from lantm_core import models
 from lantm_core.data.settings import Settings
 
+if TYPE_CHECKING:
+    from lantm_core.readers.own_results import ResultSet
+
 Command = TypeVar("Command", bound=Callable[..., Any])
 EXISTING = click.Path(exists=True, path_type=Path)
+_OUTPUTS = ("out", "suggestions")
 
 
 def input_files(command: Command) -> Command:
@@ -27,6 +32,25 @@ def out_folder(command: Command) -> Command:
     return click.option("--out", type=folder, required=True, help="The folder to write to.")(
         command
     )
+
+
+def protect_inputs(*targets: Path | None, folder_of: "ResultSet | None" = None) -> None:
+    """Every command that writes calls this first, with its files or its folder of results.
+
+    All else on the command line that names a file or a folder counts as an input.
+    """
+    from lantm_core.export.folder import check_targets
+
+    inputs = []
+    for name, values in click.get_current_context().params.items():
+        for value in values if isinstance(values, tuple) else [values]:
+            if isinstance(value, str) and os.path.isfile(value):  # noqa: PTH113 (never raises)
+                inputs.append(Path(value))
+            elif isinstance(value, Path) and name not in _OUTPUTS:
+                is_project_folder = name == "project" and value.is_dir()
+                inputs.append(value / "project.lantm" if is_project_folder else value)
+    existing = list(filter(os.path.exists, inputs))
+    check_targets([target for target in targets if target], existing, folder_of)
 
 
 def model_option(command: Command) -> Command:

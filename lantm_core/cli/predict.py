@@ -6,9 +6,8 @@ from typing import Any
 import click
 
 from lantm_core.cli.console import progress_bar, warn
-from lantm_core.cli.options import EXISTING, given, input_files, settings_options
+from lantm_core.cli.options import EXISTING, given, input_files, protect_inputs, settings_options
 from lantm_core.data.settings import ImportSettings
-from lantm_core.errors import LantmError
 
 _FILE = click.Path(dir_okay=False, path_type=Path)
 
@@ -35,11 +34,7 @@ def command(
     from lantm_core.pipeline.prediction import predict
     from lantm_core.project.archive import opened
 
-    taken = {path.resolve() for path in (project, *files, *links)}
-    for target in filter(None, (out, suggestions)):
-        if target.resolve() in taken:
-            raise LantmError(f"{target} is given twice, and would be lost. Write to another file.")
-        taken.add(target.resolve())
+    protect_inputs(out, suggestions)
     with progress_bar() as progress, opened(project) as trained:
         predicted = predict(trained.run, files, links, progress=progress, **given(options))
         with replacing_file(out) as staging:

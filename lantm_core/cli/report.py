@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from lantm_core.cli.console import progress_bar, warn
-from lantm_core.cli.options import EXISTING
+from lantm_core.cli.options import EXISTING, protect_inputs
 from lantm_core.errors import LantmError
 
 
@@ -30,6 +30,7 @@ def command(project: Path, out: Path, abstracts: bool, figure_width: str) -> Non
     suffix = out.suffix.lower()
     if suffix not in (".html", ".htm", ".zip"):
         raise LantmError(f"{out.name} is not a name for a report. End --out in .html or .zip.")
+    protect_inputs(out)
 
     from lantm_core.data.progress import Step
     from lantm_core.export.folder import replacing_file

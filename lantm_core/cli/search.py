@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from lantm_core.cli.console import progress_bar, warn
-from lantm_core.cli.options import given, settings_options
+from lantm_core.cli.options import given, protect_inputs, settings_options
 from lantm_core.data.settings.search import SearchSettings
 from lantm_core.errors import LantmError
 
@@ -39,6 +39,7 @@ def command(query: str, out: Path | None, **options: Any) -> None:
         return
     if out.suffix.lower() != ".jsonl":
         raise LantmError(f"{out.name} is not a name for a list of works. End --out in .jsonl.")
+    protect_inputs(out)
     with (
         progress_bar() as progress,
         OpenAlex() as client,

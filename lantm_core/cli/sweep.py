@@ -6,7 +6,14 @@ from typing import Any
 import click
 
 from lantm_core.cli.console import progress_bar, warn
-from lantm_core.cli.options import given, input_files, model_option, out_folder, settings_options
+from lantm_core.cli.options import (
+    given,
+    input_files,
+    model_option,
+    out_folder,
+    protect_inputs,
+    settings_options,
+)
 from lantm_core.data.settings import ImportSettings, TextSettings
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.models import settings_classes
@@ -61,6 +68,7 @@ def command(
     axes = {name: chosen.pop(name) for name in SweepSettings.model_fields if name in chosen}
     SweepSettings.checked(**axes)  # refuse bad values before any slow work
     importing, settings = split_options(chosen)
+    protect_inputs(out / "sweep.csv")
 
     from lantm_core.pipeline.importing import import_corpus
     from lantm_core.tuning.preparing import prepare_sweep, unscored

@@ -6,7 +6,14 @@ from typing import Any
 import click
 
 from lantm_core.cli.console import progress_bar, warn
-from lantm_core.cli.options import given, input_files, model_option, out_folder, settings_options
+from lantm_core.cli.options import (
+    given,
+    input_files,
+    model_option,
+    out_folder,
+    protect_inputs,
+    settings_options,
+)
 from lantm_core.data.settings import ImportSettings, TextSettings
 from lantm_core.models import settings_classes
 
@@ -26,7 +33,9 @@ def command(
     """Train a topic model on FILES: tables, database exports, folders or zips."""
     from lantm_core.api import train
     from lantm_core.data.progress import Step
+    from lantm_core.export.folder import RUN
 
+    protect_inputs(out, folder_of=RUN)
     with progress_bar() as progress:
         model = train(files, links, progress=progress, **given(options))
         if stability:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from lantm_core.export.csv import write_csv
-from lantm_core.export.folder import replacing
+from lantm_core.export.folder import RUN, replacing
 from lantm_core.export.tables import run_tables
 from lantm_core.project.archive import pack
 from lantm_core.project.project import Project
@@ -43,7 +43,7 @@ def run_json(project: Project) -> bytes:
 
 
 def write_run_files(project: Project, out: Path) -> None:
-    with replacing(out) as staging:
+    with replacing(out, RUN) as staging:
         for name, table in run_tables(project).items():
             write_csv(table(project), staging / name)
         (staging / "run.json").write_bytes(run_json(project))

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 
 from lantm_core.project.store import Store
 from lantm_core.tuning.experiment import Experiment
@@ -33,8 +34,14 @@ class TrialStore:
         return [trial for trial in trials if trial not in finished]
 
     def results(self, trials: Sequence[Trial]) -> Results:
-        """Of those `trials` that have finished."""
-        return {trial: _read(self.store, trial) for trial in self.finished(trials)}
+        """Of those `trials` that have finished. A damaged one is dropped, to be fitted again."""
+        results = {}
+        for trial in self.finished(trials):
+            try:
+                results[trial] = _read(self.store, trial)
+            except (SafetensorError, KeyError, ValueError):
+                self.store.remove(trial.name)
+        return results
 
     def add(self, trial: Trial, result: Result) -> None:
         numbers = {_SCORE + name: score for name, score in result.scores.items()}

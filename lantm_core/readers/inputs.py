@@ -90,6 +90,7 @@ def read_inputs(
         else:
             reader.read(Path(one), holds_links)
     reader.add_notes()
+    reader.name_results()
     return reader.inputs
 
 
@@ -110,7 +111,8 @@ class _Reader:
                 with self._naming_faults(source.name):
                     self._read_source(source, holds_links)
             if not sources:
-                raise LantmError(f"{path.name} holds no files. Check that it is the right one.")
+                held = "no files" + " but our own results" * bool(self._unpacker.results)
+                raise LantmError(f"{path.name} holds {held}. Check that it is the right one.")
         except LantmError as error:
             self.inputs.unreadable.append(Unreadable(path.name, str(error)))
 
@@ -139,6 +141,11 @@ class _Reader:
                     self.inputs.unreadable.append(Unreadable(file, f"{file} is not a document."))
             else:
                 self.add(note_table(name, notes))
+
+    def name_results(self) -> None:
+        if results := self._unpacker.results:
+            message = f"{list_some(results, 3)}: our own results, which are not documents."
+            self.inputs.unreadable.append(Unreadable(results[0], message))
 
     def _read_source(self, source: Source, holds_links: bool) -> None:
         if not holds_links and is_note(source, self._keys):

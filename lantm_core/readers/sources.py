@@ -14,6 +14,7 @@ import chardet
 
 from lantm_core.data.limits import MEGABYTE, check_limit
 from lantm_core.errors import LantmError
+from lantm_core.readers.own_results import Opener, results_among
 
 # What databases, spreadsheets and editors write. With more candidates, rare ones win by chance.
 _ENCODINGS = [
@@ -65,15 +66,23 @@ class Unpacker:
 
     def __init__(self) -> None:
         self._unpacked = 0
+        self.results: list[str] = []  # of ours, which were passed over
 
     def sources(self, path: Path) -> Iterator[Source]:
         if not path.is_dir():
             yield from self._unpack(_load(path, path.name), depth=0)
             return
-        for file in sorted(path.rglob("*")):
-            inner = file.relative_to(path).as_posix()
-            if file.is_file() and not _is_hidden(inner):
-                yield from self._unpack(_load(file, f"{path.resolve().name}/{inner}"), depth=0)
+        files = (file for file in sorted(path.rglob("*")) if file.is_file())
+        names, holder = [file.relative_to(path).as_posix() for file in files], path.resolve().name
+        wanted = self._wanted(holder, names, lambda inner: (path / inner).open("rb"))
+        for inner in filter(wanted.__contains__, names):
+            yield from self._unpack(_load(path / inner, f"{holder}/{inner}"), depth=0)
+
+    def _wanted(self, holder: str, names: list[str], open_: Opener) -> set[str]:
+        visible = {name for name in names if not _is_hidden(name)}
+        results = results_among(visible, open_)
+        self.results += [f"{holder}/{name}" for name in sorted(results)]
+        return visible - results
 
     def _unpack(self, source: Source, depth: int) -> Iterator[Source]:
         try:
@@ -98,8 +107,9 @@ class Unpacker:
             members = sorted(archive.infolist(), key=lambda member: member.filename)
             check_limit("documents", len(members), f"{source.name} holds {len(members):,} files")
             self._count(source, sum(member.file_size for member in members))
+            wanted = self._wanted(source.name, archive.namelist(), archive.open)
             for member in members:
-                if not member.is_dir() and not _is_hidden(member.filename):
+                if not member.is_dir() and member.filename in wanted:
                     with archive.open(member) as stream:  # never more than the size declared
                         data = stream.read(member.file_size + 1)
                     yield Source(f"{source.name}/{member.filename}", data)

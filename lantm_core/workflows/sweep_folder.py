@@ -1,5 +1,6 @@
 """What `lantm sweep` writes: sweep.csv, and the fits that let it resume."""
 
+import math
 import time
 from datetime import timedelta
 from pathlib import Path
@@ -7,9 +8,10 @@ from pathlib import Path
 from lantm_core.data.progress import Progress, silent
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.export.csv import write_csv
-from lantm_core.export.folder import replacing_file
+from lantm_core.export.folder import replacing_file, taken
 from lantm_core.project.store import Store
 from lantm_core.project.trials import TrialStore
+from lantm_core.readers.own_results import is_lone_result, open_path
 from lantm_core.tuning.experiment import Experiment
 from lantm_core.tuning.grid import grid_trials
 from lantm_core.tuning.running import Machines, Workload
@@ -21,16 +23,17 @@ _SECONDS_BETWEEN_WRITES = 2
 
 
 class SweepFolder:
-    """Nothing in `out` changes until a fit has finished."""
+    """`out` changes only once a fit has finished, and an earlier sweep.csv once all have."""
 
     def __init__(
         self, out: Path, experiment: Experiment, grid: SweepSettings, machines: Machines
     ) -> None:
-        self._out, self._experiment, self._grid, self._machines = out, experiment, grid, machines
+        self._experiment, self._grid, self._machines = experiment, grid, machines
         self._store = TrialStore.of(Store(out).sub("fits"), experiment)
         self._trials = grid_trials(grid, experiment.base)
         self._results = self._store.results(self._trials)
-        self._next_write = time.monotonic()
+        self._table = out / "sweep.csv"
+        self._next_write = math.inf if self._table.exists() else time.monotonic()
 
     def outlook(self) -> str:
         """What is left to do, and how long it should take."""
@@ -50,15 +53,21 @@ class SweepFolder:
         return self._write()
 
     def _add(self, trial: Trial, result: Result) -> None:
+        self._check_table()
         self._results[trial] = result
         if time.monotonic() >= self._next_write:
             self._write()
             self._next_write = time.monotonic() + _SECONDS_BETWEEN_WRITES
 
+    def _check_table(self) -> None:
+        if self._table.exists() and not is_lone_result(str(self._table), open_path):
+            raise taken(self._table)
+
     def _write(self) -> Sweep:
+        self._check_table()
         experiment = self._experiment
         sizes = len(experiment.hidden), len(experiment.dataset.words)
         sweep = Sweep(self._grid, experiment.base, self._results, *sizes)
-        with replacing_file(self._out / "sweep.csv") as path:
+        with replacing_file(self._table) as path:
             write_csv(sweep.fits.round(dict.fromkeys(sweep.metrics, 6)), path)
         return sweep
