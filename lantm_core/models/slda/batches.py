@@ -11,8 +11,9 @@ from torch import Tensor
 from lantm_core.models.slda.groups import Groups
 
 Rows = NDArray[np.intp]
-# A batch of the CPU stays in its cache; a GPU wants enough work to be worth a launch.
-LARGEST_BATCH = {"cpu": 10_000, "cuda": 2_000_000}
+# Each batch's messages reach the next, so the size is part of the result: every device takes the
+# same. This many stay in a CPU's cache.
+PAIRS_PER_BATCH = 10_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,8 +51,8 @@ def cut(counts: sp.csr_matrix, rows: Rows, pairs: int) -> list[Rows]:
     return [run for run in runs if len(run)]
 
 
-def cut_batches(counts: sp.csr_matrix, rows: Rows, pairs: int, device: torch.device) -> list[Batch]:
-    return [Batch.of(counts, run, device) for run in cut(counts, rows, pairs)]
+def cut_batches(counts: sp.csr_matrix, rows: Rows, device: torch.device) -> list[Batch]:
+    return [Batch.of(counts, run, device) for run in cut(counts, rows, PAIRS_PER_BATCH)]
 
 
 def only_words(counts: sp.csr_matrix, wanted: NDArray[np.bool_]) -> sp.csr_matrix:

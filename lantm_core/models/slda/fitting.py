@@ -13,7 +13,7 @@ from lantm_core.data.outcomes import Outcome, deal_roles, read_outcome
 from lantm_core.data.progress import Progress, silent
 from lantm_core.errors import LantmError
 from lantm_core.models.device import choose_device, describe_device
-from lantm_core.models.slda.batches import LARGEST_BATCH, cut_batches, in_row_order, only_words
+from lantm_core.models.slda.batches import cut_batches, in_row_order, only_words
 from lantm_core.models.slda.embedding import Embedding, embed
 from lantm_core.models.slda.lda import propagate, random_messages
 from lantm_core.models.slda.messages import Messages, label_free_shares
@@ -22,7 +22,6 @@ from lantm_core.models.slda.predictor import BETA, Predictor
 from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.models.slda.training import Trainer
 
-SMALLEST_BATCH = 2_000
 _BACKGROUND_WEIGHT = 1e-3  # of a stop word in φ, relative to a word that the topic never uses
 
 
@@ -50,36 +49,25 @@ def fit(
         if roles is None:
             roles = deal_roles(outcome, np.diff(dataset.counts.indptr) > 0, settings.seed)
         supervision = _Supervision(outcome, roles, embed(dataset, settings, progress))
-    started, pairs = time.perf_counter(), LARGEST_BATCH[device.type]
-    while pairs >= SMALLEST_BATCH:
-        try:
-            fitted = _fit_in_batches(dataset, settings, supervision, pairs, device, progress)
-        except torch.OutOfMemoryError:
-            pairs //= 4
-        else:
-            seconds = time.perf_counter() - started
-            return replace(fitted, seconds=seconds, device=describe_device(device))
-    raise LantmError(
-        f"The GPU's memory can't hold the messages of {dataset.counts.nnz:,} words for "
-        f"{settings.topics} topics. Choose the device 'cpu', or fewer topics."
-    )
+    started = time.perf_counter()
+    fitted = _fit_on_device(dataset, settings, supervision, device, progress)
+    return replace(fitted, seconds=time.perf_counter() - started, device=describe_device(device))
 
 
 def _background(dataset: Dataset) -> NDArray[np.bool_]:
     return np.zeros(len(dataset.words), bool) if dataset.background is None else dataset.background
 
 
-def _fit_in_batches(
+def _fit_on_device(
     dataset: Dataset,
     settings: SldaSettings,
     supervision: _Supervision | None,
-    pairs: int,
     device: torch.device,
     progress: Progress,
 ) -> TopicFit:
     background = _background(dataset)
     rows = np.random.default_rng(settings.seed).permutation(len(dataset))
-    batches = cut_batches(only_words(dataset.counts, ~background), rows, pairs, device)
+    batches = cut_batches(only_words(dataset.counts, ~background), rows, device)
     generator = torch.Generator().manual_seed(settings.seed)
     messages = random_messages(batches, dataset.counts.shape, settings.topics, generator)
     losses = tuple(propagate(messages, progress))
@@ -88,7 +76,7 @@ def _fit_in_batches(
         return _topics(in_row_order(batches, shares), messages, background, losses)[0]
 
     outcome, roles, embedding = supervision.outcome, supervision.roles, supervision.embedding
-    by_role = cut_parts(dataset.counts, background, roles, settings.seed, pairs, device)
+    by_role = cut_parts(dataset.counts, background, roles, settings.seed, device)
     parts = [part for group in by_role.values() for part in group]
     batches = [part.topical for part in parts]
     messages = messages.regrouped(batches)

@@ -6,7 +6,7 @@ import torch
 
 from lantm_core.data.dataset import Dataset, NewDocuments
 from lantm_core.data.fit import Floats, Inference, TopicFit
-from lantm_core.models.slda.batches import LARGEST_BATCH, cut_batches, in_row_order, only_words
+from lantm_core.models.slda.batches import cut_batches, in_row_order, only_words
 from lantm_core.models.slda.embedding import unseen_factor
 from lantm_core.models.slda.messages import label_free_shares
 from lantm_core.models.slda.predictor import ALPHA, Predictor, topic_counts, word_evidence
@@ -42,6 +42,6 @@ def transform(
 def _fold_in(counts: sp.csr_matrix, evidence: Floats) -> Floats:
     """θ (N, K), given each word's u ⊙ NA_w."""
     table = torch.as_tensor(evidence, dtype=torch.float32)
-    batches = cut_batches(counts, np.arange(counts.shape[0]), LARGEST_BATCH["cpu"], table.device)
+    batches = cut_batches(counts, np.arange(counts.shape[0]), table.device)
     shares = [label_free_shares(b, b.by_word.spread(table[b.words])) for b in batches]
     return in_row_order(batches, shares)

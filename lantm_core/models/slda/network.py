@@ -50,6 +50,6 @@ def head(layers: Iterable[Tensor], shares: Tensor, noise: torch.Generator | None
 
 
 def dropped(values: Tensor, rate: float, noise: torch.Generator) -> Tensor:
-    """Dropout that leaves the global random state alone."""
-    kept = torch.rand(values.shape, generator=noise, device=values.device) >= rate
-    return values * (kept / (1 - rate))
+    """Dropout, drawn on the CPU so that every device drops the same values."""
+    kept = torch.rand(values.shape, generator=noise) >= rate
+    return values * (kept.to(values.device) / (1 - rate))

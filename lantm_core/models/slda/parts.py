@@ -8,7 +8,7 @@ import torch
 from numpy.typing import NDArray
 
 from lantm_core.data.outcomes import Role
-from lantm_core.models.slda.batches import Batch, cut, only_words
+from lantm_core.models.slda.batches import PAIRS_PER_BATCH, Batch, cut, only_words
 
 PAIRS_PER_STEP = 5_000  # section 4.4
 FEWEST_STEPS, MOST_STEPS = 16, 200  # in an epoch
@@ -27,14 +27,13 @@ def cut_parts(
     background: NDArray[np.bool_],
     roles: NDArray[np.int8],
     seed: int,
-    largest: int,
     device: torch.device,
 ) -> dict[Role, list[Part]]:
     halves = only_words(counts, ~background), only_words(counts, background)
     order = np.random.default_rng(seed).permutation(len(roles))
     learned = int(np.diff(counts.indptr)[roles == Role.TRAIN].sum())
     step = np.clip(PAIRS_PER_STEP, learned // MOST_STEPS, learned // FEWEST_STEPS + 1)
-    sizes = dict.fromkeys(Role, largest) | {Role.TRAIN: min(int(step), largest)}
+    sizes = dict.fromkeys(Role, PAIRS_PER_BATCH) | {Role.TRAIN: min(int(step), PAIRS_PER_BATCH)}
     return {
         role: [
             Part(*(Batch.of(half, run, device) for half in halves))

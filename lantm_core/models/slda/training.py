@@ -56,7 +56,7 @@ class Trainer:
         self.network = Network(words, dimensions, settings.topics, outputs, seeded).to(device)
         self.average = deepcopy(self.network).requires_grad_(False)
         self.optimiser = _optimiser(self.network, settings)
-        self.noise, self.steps = torch.Generator(device).manual_seed(settings.seed), 0
+        self.noise, self.steps = torch.Generator().manual_seed(settings.seed), 0
         # With nothing to steer them, the topics stay exactly LDA's and only the head learns.
         self.steers = bool(settings.eta or settings.word_offsets or vectors.shape[1])
 

@@ -9,7 +9,6 @@ from lantm_core import models
 from lantm_core.analysis.outcomes.scores import outcome_metrics
 from lantm_core.data.dataset import NewDocuments
 from lantm_core.data.outcomes import Role
-from lantm_core.errors import LantmError
 from lantm_core.models.slda import fitting, training
 from lantm_core.models.slda.predictor import Predictor
 from lantm_core.models.slda.settings import SldaSettings
@@ -135,25 +134,13 @@ def test_documents_without_words_and_the_fewest_labels_give_finite_results(brief
     assert fit.weights["roles"][0] == Role.UNLABELLED
 
 
-def test_out_of_memory_falls_back_to_smaller_batches_and_then_to_a_message(dataset, monkeypatch):
-    cut_batches, room = fitting.cut_batches, 3_000
-
-    def cramped(counts, rows, pairs, device):
-        if pairs > room:
-            raise torch.OutOfMemoryError
-        return cut_batches(counts, rows, pairs, device)
-
-    monkeypatch.setattr(fitting, "cut_batches", cramped)
-    assert models.fit(dataset, LDA).theta.shape == (140, 5)
-    room = 0
-    with pytest.raises(LantmError, match="GPU's memory"):
-        models.fit(dataset, LDA)
-
-
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-def test_cuda_agrees_with_the_cpu(dataset):
-    cpu, cuda = (models.fit(dataset, LDA.changed(device=name)) for name in ("cpu", "cuda"))
+@pytest.mark.parametrize("settings", [LDA, SUPERVISED], ids=["lda", "na-we-slda"])
+def test_cuda_agrees_with_the_cpu(settings, briefly):
+    dataset = review_dataset(documents=1400)  # several batches
+    cpu, cuda, again = (
+        models.fit(dataset, settings.changed(device=name)) for name in ("cpu", "cuda", "cuda")
+    )
     assert cuda.phi == pytest.approx(cpu.phi, abs=1e-2)
-    first, second = (models.fit(dataset, SUPERVISED.changed(device="cuda")) for _ in range(2))
-    assert outcome_metrics(dataset, first, SUPERVISED)["accuracy"] > 0.8
-    assert first.theta == pytest.approx(second.theta, abs=1e-4)
+    assert np.abs(cuda.theta - cpu.theta).mean() < 1e-2
+    assert cuda.theta == pytest.approx(again.theta, abs=1e-4)
