@@ -52,12 +52,16 @@ def split_options(options: dict[str, Any]) -> tuple[ImportSettings, RunSettings]
 
 
 class RunRecord(BaseModel):
-    """The circumstances of a run."""
+    """The circumstances of a run.
+
+    names: the fitted topics' default names. Format 1 stored none, and shows their first words.
+    """
 
     settings: RunSettings
     versions: dict[str, str] = {}
     metrics: dict[str, float] = {}
     warnings: list[str] = []
+    names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,15 +11,23 @@ from pydantic import BaseModel, ConfigDict
 
 from lantm_core.data.fit import Floats
 
+Members = tuple[int, ...]  # numbers of fitted topics
+SUGGESTED = "LANTM Explorer"  # the `named_by` of a name that we built from the topic's phrases
+
 
 class Edit(BaseModel):
-    """One action on topics, named by their numbers. A run's edits are replayed in order."""
+    """One action on topics, named by their numbers. A run's edits are replayed in order.
+
+    name: the new name; for "note" the note; for "group" the theme's name. "" takes it away.
+    named_by: who wrote a new name, if not the user: `SUGGESTED`, or a language model.
+    """
 
     model_config = ConfigDict(frozen=True)
 
-    action: Literal["rename", "merge", "hide", "show"]
+    action: Literal["rename", "merge", "hide", "show", "note", "group"]
     topics: tuple[int, ...]
     name: str = ""
+    named_by: str = ""
 
 
 def describe_edits(edits: Sequence[Edit]) -> str:
@@ -42,7 +50,10 @@ class Topics:
     theta: (D, T) and phi: (T, V), with rows that sum to 1.
     words: each topic's words in display order.
     coherence: (T,) NPMI of the ten first of them.
+    named_by, notes, theme_names: each topic's, as the edits left them.
     """
+
+    noun: ClassVar[str] = "topic"
 
     numbers: tuple[int, ...]
     names: tuple[str, ...]
@@ -51,6 +62,9 @@ class Topics:
     phi: Floats
     words: tuple[tuple[str, ...], ...]
     coherence: NDArray[np.float64]
+    named_by: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    theme_names: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -55,6 +55,12 @@ class Vocabulary(BaseModel):
             "own. For topics by subject alone, keep the texts in one language."
         ]
 
+    @property
+    def acronyms(self) -> dict[str, str]:
+        """The aliases that are expansions, of the acronyms that have a column."""
+        defined = {t for t, word in zip(self.terms, self.words, strict=False) if word.endswith(")")}
+        return {alias: term for alias, term in self.aliases.items() if term in defined}
+
     @cached_property
     def columns(self) -> dict[str, int]:
         return {term: column for column, term in enumerate(self.terms or self.words)}

@@ -10,7 +10,8 @@ from typing import Literal, Self
 from pydantic import AwareDatetime, BaseModel, PositiveInt
 
 from lantm_core import models
-from lantm_core.analysis.topics.building import view_topics
+from lantm_core.analysis.topics.building import named_topics, view_themes
+from lantm_core.data.themes import Themes
 from lantm_core.data.topics import Edit, Topics
 from lantm_core.errors import LantmError
 from lantm_core.project.atomic import creating_folder
@@ -66,6 +67,7 @@ class Project:
         self.private = self._store.sub(".private")
         self.memory = Memory(self.id, self.private)
         self._viewed: tuple[tuple[Edit, ...], Topics] | None = None
+        self._grouped: tuple[Topics, Themes | None] | None = None
 
     @classmethod
     def create(cls, folder: Path, run: Run, name: str, sweeps_of: "Project | None" = None) -> Self:
@@ -131,6 +133,14 @@ class Project:
         return self._view(self.edits)
 
     @property
+    def themes(self) -> Themes | None:
+        """None until the user has grouped the topics."""
+        topics, grouped = self.topics, self._grouped
+        if grouped is None or grouped[0] is not topics:
+            grouped = self._grouped = (topics, view_themes(self.run, topics))
+        return grouped[1]
+
+    @property
     def undoable(self) -> tuple[Edit, ...]:
         return self._history.last_step
 
@@ -167,5 +177,5 @@ class Project:
     def _view(self, edits: tuple[Edit, ...]) -> Topics:
         viewed = self._viewed
         if viewed is None or viewed[0] != edits:
-            viewed = self._viewed = (edits, view_topics(self.run.fit, self.run.dataset, edits))
+            viewed = self._viewed = (edits, named_topics(self.run, edits))
         return viewed[1]

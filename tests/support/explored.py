@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lantm_core.analysis.map.layout import quick_layout
+from lantm_core.analysis.topics.building import view_topics
 from lantm_core.project.layouts import save_layout
 
 HOSTILE = ("![](x.png)", "</script><b>bold</b>", "$x$", "=1+1", '"><img src=x.png>')
@@ -41,7 +42,8 @@ def with_hostile_text(run):
     corpus = replace(run.corpus, documents=documents)
     vocabulary = run.vocabulary.model_copy(update={"words": list(words)})
     dataset = replace(run.dataset, words=words)
-    return replace(run, corpus=corpus, vocabulary=vocabulary, dataset=dataset)
+    record = run.record.model_copy(update={"names": view_topics(run.fit, dataset).names})
+    return replace(run, corpus=corpus, vocabulary=vocabulary, dataset=dataset, record=record)
 
 
 def text_only(corpus):

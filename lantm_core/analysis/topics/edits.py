@@ -1,20 +1,24 @@
-"""Replay a user's renames, merges and hides on a fit's topics."""
+"""Replay a user's names, notes, themes, merges and hides on a fit's topics."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
-from lantm_core.data.topics import Edit
+from lantm_core.data.topics import SUGGESTED, Edit
 from lantm_core.errors import LantmError
 
-LONGEST_NAME = 120
+LONGEST_NAME, LONGEST_NOTE = 120, 2_000
 
 
 @dataclass(frozen=True)
 class Group:
-    """Fitted topics that are shown as one. `name` is the user's, or "" if they gave none."""
+    """Fitted topics that are shown as one. A text is "" until an edit gives it."""
 
     members: tuple[int, ...]
     name: str = ""
+    named_by: str = ""
+    note: str = ""
+    theme: str = ""
     hidden: bool = False
 
 
@@ -29,20 +33,39 @@ def replay(edits: Sequence[Edit], fitted_topics: int) -> dict[int, Group]:
 
 
 def _apply(edit: Edit, groups: dict[int, Group]) -> None:
-    numbers, name = sorted(set(edit.topics)), " ".join(edit.name.split())
+    numbers, text = sorted(set(edit.topics)), " ".join(edit.name.split())
     _check(edit, numbers, groups)
     if edit.action == "merge":
-        parts = [groups[number] for number in numbers]
-        members = tuple(sorted(member for part in parts for member in part.members))
-        given_names = dict.fromkeys(part.name for part in parts if part.name)
-        groups[numbers[0]] = Group(members, name or " + ".join(given_names))
+        groups[numbers[0]] = _merged([groups[number] for number in numbers], text)
         for number in numbers[1:]:
             del groups[number]
-    elif edit.action == "rename":
-        groups[numbers[0]] = replace(groups[numbers[0]], name=name)
-    else:
-        for number in numbers:
-            groups[number] = replace(groups[number], hidden=edit.action == "hide")
+        return
+    changes: dict[str, dict[str, Any]] = {
+        "rename": {"name": text, "named_by": edit.named_by},
+        "note": {"note": text},
+        "group": {"theme": text},
+        "hide": {"hidden": True},
+        "show": {"hidden": False},
+    }
+    for number in numbers:
+        groups[number] = replace(groups[number], **changes[edit.action])
+
+
+def _merged(parts: list[Group], name: str) -> Group:
+    """What the user wrote of the parts is kept. Of several themes, the first topic's is."""
+    named = [] if name else [part for part in parts if part.name and part.named_by != SUGGESTED]
+    return Group(
+        members=tuple(sorted(member for part in parts for member in part.members)),
+        name=name or _joined([part.name for part in named], " + ", LONGEST_NAME),
+        named_by=next((part.named_by for part in named if part.named_by), ""),
+        note=_joined([part.note for part in parts], " ", LONGEST_NOTE),
+        theme=next((part.theme for part in parts if part.theme), ""),
+    )
+
+
+def _joined(texts: list[str], joint: str, longest: int) -> str:
+    text = joint.join(dict.fromkeys(filter(None, texts)))
+    return text if len(text) <= longest else text[: longest - 1].rstrip(joint) + "…"
 
 
 def _check(edit: Edit, numbers: list[int], groups: dict[int, Group]) -> None:
@@ -58,5 +81,6 @@ def _check(edit: Edit, numbers: list[int], groups: dict[int, Group]) -> None:
         raise LantmError("A merge needs two different topics. Choose another one.")
     if edit.action == "rename" and len(numbers) != 1:
         raise LantmError("A name belongs to one topic. Choose exactly one.")
-    if len(edit.name) > LONGEST_NAME:
-        raise LantmError(f"That name is longer than {LONGEST_NAME} characters. Shorten it.")
+    text, longest = ("note", LONGEST_NOTE) if edit.action == "note" else ("name", LONGEST_NAME)
+    if len(edit.name) > longest:
+        raise LantmError(f"That {text} is longer than {longest:,} characters. Shorten it.")

@@ -5,9 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lantm_core.analysis.topics.building import default_name, view_topics
+from lantm_core.analysis.topics.building import view_topics
 from lantm_core.analysis.topics.edits import replay
 from lantm_core.analysis.topics.flags import topic_flags
+from lantm_core.analysis.topics.names import word_name
 from lantm_core.analysis.topics.relevance import largest, relevant_words
 from lantm_core.analysis.topics.similarity import nearest_topics
 from lantm_core.data.topics import Edit
@@ -42,6 +43,14 @@ def test_a_merge_keeps_the_names_that_the_user_gave(run):
     assert view(run, named[0], edit("merge", 1, 3)).names[0] == "Sea"
     assert view(run, *named, edit("merge", 3, 4)).names[2] == "Sea + Sky"
     assert view(run, *named, edit("rename", 3, name=" ")).names[2] == view(run).names[2]
+
+
+def test_a_merged_name_stays_within_the_limit_and_notes_are_kept(run):
+    named = [edit("rename", n, name=f"{n} " + "long " * 20) for n in (1, 2)]
+    notes = [edit("note", n, name=f"Note {n}.") for n in (1, 2)]
+    topics = view(run, *named, *notes, edit("merge", 1, 2))
+    assert (len(topics.names[0]), topics.names[0][-1]) == (120, "…")
+    assert topics.notes == ("Note 1. Note 2.", "", "")
 
 
 def test_a_merge_adds_shares_and_weights_words_by_them(run):
@@ -100,7 +109,7 @@ def test_after_any_edits_shares_sum_to_one_and_no_topic_is_lost(run, attempts):
 
 def test_a_phrase_stands_in_for_its_parts_in_a_name():
     words = ["volume", "rendering", "volume rendering", "ray", "ray", "volume data", "opacity"]
-    assert default_name(words) == "volume rendering, ray, opacity"
+    assert word_name(words) == "volume rendering, ray, opacity"
 
 
 def test_relevance_runs_from_lift_to_probability():
