@@ -5,7 +5,9 @@ import streamlit as st
 from lantm_core.project.drafts import current_draft
 from lantm_core.ui.data import overview
 from lantm_core.ui.data.changes import uploads
+from lantm_core.ui.data.look_up import look_up_section
 from lantm_core.ui.data.network import health
+from lantm_core.ui.data.search import search_section
 from lantm_core.ui.data.welcome import welcome
 from lantm_core.ui.shared import session
 from lantm_core.ui.shared.widgets import page_header
@@ -20,7 +22,7 @@ if not request.names and (draft is None or st.session_state.get("wants_sample"))
         "LANTM reads what your documents say and how they cite each other, then shows you the "
         "topics, a map, and the links that are missing.",
     )
-    welcome()
+    welcome(request)
     st.stop()
 
 page_header("Data", "Check what was read from your files, then go on to find the topics.")
@@ -29,7 +31,9 @@ with st.container():
 with st.container():
     if draft:
         health(draft.corpus)
+    look_up_section(draft, request, outcome)
     overview.files(draft, request, outcome)
+    search_section(request, is_first=False)
 if draft:
     overview.details(draft, request, outcome)
 else:

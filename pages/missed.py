@@ -5,6 +5,7 @@ import streamlit as st
 from lantm_core.export.csv import csv_bytes
 from lantm_core.export.link_tables import missed_papers
 from lantm_core.export.ris import missed_ris
+from lantm_core.ui.missed.fetching import openalex_actions
 from lantm_core.ui.missed.reading_list import missed_list
 from lantm_core.ui.shared.picking import topic_choice
 from lantm_core.ui.shared.session import require_project
@@ -18,8 +19,8 @@ project = require_project()
 if project.run.corpus.outside_citations.empty:
     empty_state(
         "This needs the documents' full reference lists, and these name no work outside the "
-        "collection. Export from Web of Science, Scopus or OpenAlex with the references included, "
-        "and add those files on the Data page.",
+        "collection. On the Data page, look them up in OpenAlex, or add an export from Web of "
+        "Science or Scopus with the references included.",
         "data",
     )
     st.stop()
@@ -33,4 +34,5 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
         lambda: missed_ris(missed_papers(project, topic)),
         f"{name}.ris",
     )
+openalex_actions(project, topic)
 missed_list(project, topic)

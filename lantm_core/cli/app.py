@@ -24,6 +24,7 @@ import click
 )
 @click.option("--workers", type=click.IntRange(1), help="How many jobs run at once. By default 2.")
 @click.option("--ray", metavar="ADDRESS", help="Run sweeps on this Ray cluster.")
+@click.option("--no-openalex", is_flag=True, help="Offer no search or look-up in OpenAlex.")
 @click.option("--browser/--no-browser", default=True, help="Open the app in your browser.")
 def command(port: int | None, address: str, browser: bool, **settings: object) -> None:
     """Open the app in your browser."""

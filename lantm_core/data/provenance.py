@@ -39,6 +39,7 @@ class CitedWorksRecord(BaseModel):
 
 class LookUpRecord(BaseModel):
     """files: the SHA-256 of each file that holds OpenAlex's answers, if they came from files.
+    unasked: the documents with an identifier that came later.
     added: how many documents gained each thing.
     """
 
@@ -46,6 +47,7 @@ class LookUpRecord(BaseModel):
     files: dict[str, str] = {}
     asked: int = 0
     found: int = 0
+    unasked: int = 0
     added: dict[str, int] = {}
 
     def sentence(self) -> str:

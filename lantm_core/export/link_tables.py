@@ -4,6 +4,7 @@ import pandas as pd
 
 from lantm_core.analysis.links.missed import citing_documents, missed_works
 from lantm_core.analysis.links.reasons import explain_links
+from lantm_core.project.cited_works import missed_corpus
 from lantm_core.project.project import Project
 
 
@@ -22,7 +23,7 @@ def predicted_links(project: Project, suggestions: pd.DataFrame | None = None) -
 
 def missed_papers(project: Project, topic: int | None = None) -> pd.DataFrame:
     """The outside works that one topic, or each, cites most. `cited_by` has every citing id."""
-    corpus, topics = project.run.corpus, project.topics
+    corpus, topics = missed_corpus(project), project.topics
     found = missed_works(corpus, topics)
     if topic is not None:
         found = found[found["topic"] == topic].reset_index(drop=True)

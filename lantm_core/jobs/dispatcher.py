@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -26,11 +26,12 @@ class _Entry:
     job: Job
     workspace: Workspace
     lane: str
+    secrets: dict[str, str] = field(repr=False)
     worker: WorkerProcess | None = None
 
 
 class Dispatcher:
-    """Runs up to `workers` jobs at once, and one more in the background lane.
+    """Runs up to `workers` jobs at once, one more in the background lane, and two fetches.
 
     Workspaces take turns, so a long queue of one visitor's jobs doesn't hold up another's.
     With `one_each`, a workspace never holds more than one worker of a lane.
@@ -38,7 +39,7 @@ class Dispatcher:
 
     def __init__(self, workers: int = 2, one_each: bool = False) -> None:
         self.device: str | None = None  # known once a worker has loaded torch
-        self._room = {"compute": workers, "background": 1}
+        self._room = {"compute": workers, "background": 1, "network": 2}
         self._one_each = one_each
         self._lock = threading.RLock()
         self._idle: dict[str, list[WorkerProcess]] = {lane: [] for lane in self._room}
@@ -61,7 +62,7 @@ class Dispatcher:
                 if other.active and (other.kind, other.task) == (job.kind, job.task):
                     return other
             self._history[workspace.folder].append(job)
-            self._active.append(_Entry(job, workspace, task.lane))
+            self._active.append(_Entry(job, workspace, task.lane, task.secrets()))
             job.save(workspace)
             self._start_waiting(task.lane)
         return job
@@ -130,7 +131,8 @@ class Dispatcher:
                 continue
             entry.worker = self._idle[lane].pop() if self._idle[lane] else self._spawn(lane)
             entry.job.state, self._last_served[folder] = "running", time.monotonic()
-            entry.worker.send(workspace=str(folder), kind=entry.job.kind, task=entry.job.task)
+            task = entry.job.task | entry.secrets
+            entry.worker.send(workspace=str(folder), kind=entry.job.kind, task=task)
 
     def _hear(self, lane: str, worker: WorkerProcess, message: dict[str, Any] | None) -> None:
         with self._lock:

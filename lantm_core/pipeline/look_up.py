@@ -123,9 +123,13 @@ class LookUp:
             report.warnings += [nothing_found(merged.documents)] * self._asks
             return merged
         pairs = self._pairs.join(merged.records[["document", "merged"]], on="record")
-        filled, added = _fill_gaps(
-            merged, self._answers, pairs.sort_values("merged", kind="stable")
-        )
+        pairs = pairs.sort_values("merged", kind="stable")  # a document's leading record first
+        if pairs.empty and not self._asks:
+            report.warnings.append(
+                f"{self._tables[0].name} holds a look-up of other documents, and was not used."
+            )
+            return merged
+        filled, added = _fill_gaps(merged, self._answers, pairs)
         notes = [note for table in self._tables if (note := fetched_as(table, LOOK_UP_KEY, _Note))]
         sent = {name for note in notes for name in note.asked.split()}
         own = identifiers(merged.documents)
@@ -136,6 +140,7 @@ class LookUp:
             files={} if self._asks else {table.name: table.sha256 for table in self._tables},
             asked=len(found) + len(unknown),
             found=len(found),
+            unasked=len(own.index.difference(found.union(unknown))),
             added={what: count for what, count in added.items() if count},
         )
         report.warnings.append(report.look_up.sentence())

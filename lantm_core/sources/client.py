@@ -27,7 +27,7 @@ FIELDS = (
     *("authorships", "primary_location", "biblio", "cited_by_count", "is_retracted"),
     *("referenced_works", "keywords"),
 )
-# The limit is ten requests a second from one address, and a server makes two jobs' requests.
+# The limit is ten requests a second from one address, and a server runs two fetches at once.
 _SECONDS_BETWEEN_REQUESTS = 0.25
 _SECONDS_TO_ANSWER = 30
 _SECONDS_TO_FIRST_RETRY = 1

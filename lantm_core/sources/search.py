@@ -29,10 +29,18 @@ class Preview(BaseModel):
     matched: int
     works: list[Work]
 
+    @property
+    def titles(self) -> list[tuple[str, str]]:
+        """Each with its year, and without the tags that some publishers leave in them."""
+        cells = (
+            (w.get("title") or "Untitled", w.get("publication_year") or "") for w in self.works
+        )
+        return [(re.sub(r"</?[a-z:]{1,12}>", "", str(title)), str(year)) for title, year in cells]
+
 
 def preview(client: OpenAlex, search: SearchSettings, progress: Progress) -> Preview:
-    query = _matching(search) | {"select": "id,title,publication_year", "per_page": _SHOWN_TITLES}
-    page = client.page(query, lambda why: progress(Step(why)))
+    shown: Query = {"select": "id,title,publication_year", "per_page": _SHOWN_TITLES}
+    page = client.page(_matching(search) | shown, lambda why: progress(Step(why)))
     _require_matches(client, search, page)
     return Preview(matched=page.meta.count, works=page.results)
 
@@ -125,7 +133,8 @@ class _Fetch:
 
     def _page(self, place: Query) -> Page:
         search = self.search
-        query = _matching(search) | {"select": ",".join(FIELDS), "per_page": PAGE_SIZE} | place
+        query: Query = {"select": ",".join(FIELDS), "per_page": PAGE_SIZE}
+        query |= _matching(search) | place
         if search.take == "cited":
             query["sort"] = "cited_by_count:desc"
         # OpenAlex allows one search a second that has many operators.

@@ -2,9 +2,11 @@
 
 import streamlit as st
 
+from lantm_core.project.uploads import Request
 from lantm_core.readers.databases import DATABASES, WEB_OF_SCIENCE
 from lantm_core.ui.data.changes import drop_zone
 from lantm_core.ui.data.sample import sample_button
+from lantm_core.ui.data.search import search_section
 from lantm_core.ui.shared.widgets import literal
 
 _KINDS = {
@@ -19,7 +21,7 @@ _KINDS = {
 _EXPORT_HELP = ("Scopus", WEB_OF_SCIENCE, "OpenAlex", "Dimensions", "Lens")
 
 
-def welcome() -> None:
+def welcome(request: Request) -> None:
     own, sample = st.columns([5, 3], gap="medium")
     with own, st.container(key="first-drop"):
         drop_zone("Your files")
@@ -30,6 +32,7 @@ def welcome() -> None:
             "whose pages link to each other as papers do."
         )
         sample_button()
+    search_section(request, is_first=True)
     for column, (heading, text) in zip(st.columns(3, gap="medium"), _KINDS.items(), strict=True):
         with column:
             st.markdown(f"**{heading}**")

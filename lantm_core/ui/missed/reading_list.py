@@ -9,6 +9,7 @@ import streamlit as st
 
 from lantm_core.analysis.links.missed import PER_TOPIC, citing_documents, missed_works
 from lantm_core.analysis.links.sparse_rows import Rows
+from lantm_core.project.cited_works import missed_corpus
 from lantm_core.project.project import Project
 from lantm_core.ui.shared.document_list import document_link
 from lantm_core.ui.shared.widgets import literal, notice, topic_chip
@@ -19,7 +20,7 @@ _MOST_AUTHORS = 4
 
 
 def missed_list(project: Project, topic: int | None) -> None:
-    corpus, topics = project.run.corpus, project.topics
+    corpus, topics = missed_corpus(project), project.topics
     found = missed_works(corpus, topics)
     found = found[found["rank"] <= _IN_OVERVIEW if topic is None else found["topic"] == topic]
     if found.empty:
