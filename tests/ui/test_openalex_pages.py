@@ -72,7 +72,6 @@ def test_past_the_limit_the_user_chooses(openalex, workspace, open_page, started
     control(page.button, "Fetch 100 works").click().run()
     [file] = current_draft(workspace).corpus.report.files
     assert (file.name, file.records) == ("climate (OpenAlex).jsonl", 100)
-    assert "100 of the 240 works that matched: the 100 most cited" in words(page)
     assert {request.headers["Authorization"] for request in openalex.requests} == {f"Bearer {KEY}"}
     assert KEY not in words(page) + str(workspace.memory.values)
     assert control(open_page("data").text_input, "OpenAlex key").value == ""

@@ -24,6 +24,10 @@ def reproduction(run: Run) -> str:
             notes.append(f"The {one_line(file.name)} came from memory: save it as {name} first.")
         if file.format == "Text files":
             notes.append(f"{one_line(name)} holds the {file.records:,} text files.")
+    if look_up := run.corpus.report.look_up:
+        notes += [f"SHA-256 {sha256}  {one_line(name)}" for name, sha256 in look_up.files.items()]
+        if not look_up.files:
+            notes.append(f"OpenAlex may answer otherwise than it did on {one_line(look_up.date)}.")
     comments = [f"# {note}" for note in dict.fromkeys(notes)]
     return "\n".join([*comments, shlex.join(train_arguments(run))])
 
@@ -33,8 +37,10 @@ def train_arguments(run: Run) -> list[str]:
     files = _named_files(report.files)
     documents = _paths(name for name, file in files if not file.holds_links)
     links = _paths(name for name, file in files if file.holds_links)
+    answers = _paths(report.look_up.files if report.look_up else ())
     return [
         *("lantm", "train", *documents),
+        *(path for path in answers if path not in documents),
         *(part for path in links if path not in documents for part in ("--links", path)),
         *_flags(model, run.model.defaults()),
         *_flags(run.settings.text, TextSettings(**model.text_defaults())),

@@ -47,6 +47,13 @@ def _sources(corpus: Corpus) -> Iterator[str]:
     else:
         sources = _listed(f"{f.name} ({f.format}, {_some(f.records, 'record')})" for f in files)
     yield f"We read {_some(report.records_read, 'record')} from {sources}."
+    if cited := sum(file.records for file in files if file.cited_works):
+        yield (
+            f"They include {_some(cited, 'work')} that the collection cited, which we chose after "
+            "an earlier fit and fetched from OpenAlex."
+        )
+    if report.look_up:
+        yield report.look_up.sentence()
     if report.duplicates_merged:
         yield (
             f"Merging {_some(report.duplicates_merged, 'duplicate')}, matched by identifier or by "
