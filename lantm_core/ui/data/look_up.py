@@ -29,12 +29,12 @@ def look_up_section(draft: Draft | None, request: Request, outcome: Outcome) -> 
             "these identifiers to OpenAlex, and nothing else. It fetches the references, "
             "abstracts, years, citation counts and retraction marks that your files lack."
         )
-        openalex.key_control("look-up")
         is_needed = corpus.outside_citations.empty and not len(corpus.citations)
         label = "Go on looking up" if job and job.state != "done" else "Look up"
         if st.button(label, type="primary" if is_needed else "secondary", key="look-up"):
             jobs.start(LookUpTask(draft=draft.id, key=openalex.own_key()))
             st.rerun()
+        openalex.key_control("look-up")
 
 
 def fetched_files(draft: Draft, request: Request) -> None:

@@ -20,7 +20,7 @@ from lantm_core.ui.shared.widgets import literal, notice
 _EXAMPLES = (
     '"urban heat island" AND health',
     '"coral reef" AND (bleaching OR acidification)',
-    '"remote work" AND wellbeing NOT covid',
+    '"remote work" NOT covid',
 )
 _FIELDS = SearchSettings.model_fields
 # Streamlit can't tell Enter from leaving the box, and only Enter asks for anything to be sent.
@@ -101,7 +101,7 @@ def _question() -> tuple[dict[str, object], bool]:
         ),
         "years": years.text_input(
             "Years",
-            placeholder="2015-2025",
+            placeholder="All",
             help=_FIELDS["years"].description,
             **kept(workspace, "search-years"),
         ),
@@ -111,8 +111,9 @@ def _question() -> tuple[dict[str, object], bool]:
     }
     with st.container(horizontal=True, vertical_alignment="center", key="search-row"):
         is_asked = st.button("Search", icon=":material/search:", key="search-button")
+        st.caption("Or try", width="content")
         for example in _EXAMPLES:
-            if st.button(example, type="tertiary", help="Try this search"):
+            if st.button(example, type="tertiary"):
                 remember(workspace, "search-query", example)
                 st.session_state["wants-count"] = True
                 st.rerun()

@@ -57,8 +57,7 @@ def _titles(project: Project, untitled: pd.Index) -> None:
 
 def _add(project: Project, works: pd.DataFrame, listed: pd.DataFrame) -> None:
     """What was chosen under one topic stays chosen under the next."""
-    most_cited = listed.sort_values("all_citations", ascending=False, kind="stable")["work"]
-    offered = dict.fromkeys([*most_cited.tolist(), *recall(project, "missed-chosen", ())])
+    offered = sorted({*listed["work"].tolist(), *recall(project, "missed-chosen", ())})
     chosen = st.multiselect(
         "Works to add",
         [work for work in offered if work in works.index],

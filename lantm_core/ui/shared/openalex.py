@@ -35,7 +35,7 @@ def key_control(place: str) -> None:
         )
         literal(
             "Optional. Without a key, OpenAlex gives about 10,000 search results a day. A free key "
-            f"from {KEY_PAGE} gives ten times as many. It is sent only to OpenAlex, and is "
-            "forgotten when you close or refresh this tab.",
+            f"from {KEY_PAGE} gives ten times as many. It is never saved, and is forgotten when "
+            "you close or refresh this tab.",
             "caption",
         )
