@@ -150,6 +150,8 @@ def _offer(counted: _Counted) -> None:
         for title, year in counted.found.titles
     )
     heading = "1 work matches" if matched == 1 else f"{matched:,} works match"
+    # As it was sent, since a "not" that was meant as a word has become an operator.
+    heading += f" <small>{escape(counted.question.query)}</small>"
     st.html(f'<div class="search-found"><h4>{heading}</h4><ul>{titles}</ul></div>')
     search = _within_limit(counted.question, matched)
     task = SearchTask(search=search, key=openalex.own_key())
