@@ -1,9 +1,11 @@
-"""Missed papers as RIS, for Zotero, EndNote, Mendeley and screening tools."""
+"""Missed papers and documents as RIS, for Zotero, EndNote, Mendeley and screening tools."""
 
 from typing import Any
 
 import pandas as pd
 import rispy
+
+from lantm_core.citations.authors import separate_authors
 
 
 class _Writer(rispy.RisWriter):
@@ -15,7 +17,34 @@ class _Writer(rispy.RisWriter):
 def missed_ris(papers: pd.DataFrame) -> bytes:
     """One record for each work of `missed_papers`, with the topics that miss it as keywords."""
     works = papers.groupby(["reference", "doi", "title"], sort=False)
-    records = [_record(rows.to_dict("records")) for _, rows in works]
+    return _ris([_record(rows.to_dict("records")) for _, rows in works])
+
+
+def documents_ris(documents: pd.DataFrame) -> bytes:
+    """One record for each row of `topic_documents_table`, with its topic as a note."""
+    documents = documents.assign(authors=separate_authors(documents["authors"]))
+    return _ris([_document(row) for row in documents.to_dict("records")])
+
+
+def _document(row: dict[str, Any]) -> dict[str, Any]:
+    fields = {
+        "type_of_reference": "JOUR",
+        "id": _line(row["id"]),
+        "title": _line(row["title"]),
+        "authors": list(filter(None, map(_line, row["authors"].split(";")))),
+        "year": "" if pd.isna(row["year"]) else str(row["year"]),
+        "secondary_title": _line(row["journal"]),
+        "volume": _line(row.get("volume", "")),
+        "start_page": _line(row.get("page", "")),
+        "doi": _line(row["doi"]),
+        "abstract": _line(row["text"]),
+        "keywords": list(filter(None, map(_line, row.get("author_keywords", "").split(";")))),
+        "notes": [_line(f"Topic {row['topic']}. {row['name']} ({row['share']:.0%})")],
+    }
+    return {name: value for name, value in fields.items() if value}
+
+
+def _ris(records: list[dict[str, Any]]) -> bytes:
     text: str = rispy.dumps(records, implementation=_Writer)
     return text.replace("\n", "\r\n").encode()
 
