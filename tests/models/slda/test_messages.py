@@ -5,7 +5,7 @@ import pytest
 import scipy.sparse as sp
 import torch
 
-from lantm_core.models.slda.batches import cut_batches
+from lantm_core.models.slda.batches import Batch, cut
 from lantm_core.models.slda.groups import Groups
 from lantm_core.models.slda.lda import random_messages
 from lantm_core.models.slda.messages import normalised
@@ -19,8 +19,12 @@ X[4] = 0
 COUNTS = sp.csr_matrix(X)
 
 
+def batches_of(rows, pairs):
+    return [Batch.of(COUNTS, run, CPU) for run in cut(COUNTS, rows, pairs)]
+
+
 def start(pairs=8):
-    batches = cut_batches(COUNTS, np.random.default_rng(0).permutation(D), pairs, CPU)
+    batches = batches_of(np.random.default_rng(0).permutation(D), pairs)
     return random_messages(batches, (D, V), K, torch.Generator().manual_seed(0))
 
 
@@ -89,7 +93,7 @@ def test_rows_outside_the_neighbourhood_neither_give_nor_get():
 
 def test_regrouping_keeps_every_message():
     messages = start()
-    regrouped = messages.regrouped(cut_batches(COUNTS, np.arange(D), 15, CPU))
+    regrouped = messages.regrouped(batches_of(np.arange(D), 15))
     assert np.array_equal(dense(regrouped.masses), dense(messages.masses))
 
 
