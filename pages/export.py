@@ -12,9 +12,10 @@ from lantm_core.export.report import report_html
 from lantm_core.export.run_files import run_json
 from lantm_core.export.tables import run_tables
 from lantm_core.export.workbook import workbook
-from lantm_core.project.archive import packed
+from lantm_core.project.archive import file_name, packed
 from lantm_core.ui.export.figures import figures_section
 from lantm_core.ui.shared.session import require_project
+from lantm_core.ui.shared.state import kept, kept_tabs, recall
 from lantm_core.ui.shared.widgets import download, literal, page_header
 
 page_header("Export", "Everything that a paper needs, with your names, merges and hidden topics.")
@@ -38,8 +39,9 @@ with report:
         "Include abstracts",
         help="They are often licensed. This adds the typical documents' abstracts to the report, "
         "and the project file, which holds all of them, to the zip.",
+        **kept(project, "export-abstracts"),
     )
-    everything = partial(bundle, project, abstracts, st.session_state.get("figure_width", "double"))
+    everything = partial(bundle, project, abstracts, recall(project, "figure-width", "double"))
     with st.container(horizontal=True):
         download("Report", partial(report_html, project, abstracts), "report.html", type="primary")
         download("Everything, as a zip", everything, "lantm-export.zip")
@@ -59,10 +61,10 @@ with network:
 with saved:
     card("Project", "To reopen or share this run, with its texts. run.json has its settings.")
     with st.container(horizontal=True):
-        download("project.lantm", partial(packed, project), "project.lantm")
+        download("Project file", partial(packed, project), file_name(project))
         download("run.json", partial(run_json, project), "run.json")
 
-figures, methods = st.tabs(["Figures for print", "Methods"])
+figures, methods = kept_tabs(project, "export-tab", ["Figures for print", "Methods"])
 with methods:
     paragraph = methods_paragraph(project)
     card("Methods paragraph", "Written from this run. Add your search query and its date.")

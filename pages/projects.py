@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from lantm_core.project.archive import packed
+from lantm_core.project.archive import file_name, packed
 from lantm_core.project.project import Project
 from lantm_core.ui.shared import navigation, session
 from lantm_core.ui.shared.widgets import download, empty_state, literal, page_header
@@ -25,7 +25,7 @@ def delete(project: Project) -> None:
     with st.popover("Delete", key=f"delete-{project.id}"):
         st.write("The model, your edits and its sweeps are deleted for good.")
         if st.button("Delete this project", key=f"confirm-{project.id}", type="primary"):
-            workspace.delete(project.id)
+            session.delete_project(project.id)
             st.rerun()
 
 
@@ -41,7 +41,7 @@ def show(project: Project, is_open: bool) -> None:
             session.open_project(project.id)
             navigation.go("topics")
         rename(project)
-        download("Download", partial(packed, project), "project.lantm", key=f"get-{project.id}")
+        download("Download", partial(packed, project), file_name(project), key=f"get-{project.id}")
         delete(project)
 
 

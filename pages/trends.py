@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from lantm_core.ui.shared.picking import kept
 from lantm_core.ui.shared.session import require_project
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import page_header
 from lantm_core.ui.trends.views import between_topics, by_group, by_year, rising_and_fading
 

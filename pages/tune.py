@@ -3,14 +3,14 @@
 import streamlit as st
 
 from lantm_core.data.settings.sweep import SYMBOLS
-from lantm_core.project.sweeps import project_sweep
 from lantm_core.ui.outcome.options import confirm_refit
 from lantm_core.ui.shared import session
+from lantm_core.ui.shared.state import kept_tabs
 from lantm_core.ui.shared.widgets import empty_state, page_header
 from lantm_core.ui.tune.adoption import show_adoption, show_recommendation
 from lantm_core.ui.tune.comparison import show_comparison
 from lantm_core.ui.tune.scores import show_cells, show_plots
-from lantm_core.ui.tune.setup import sweep_form, sweep_status
+from lantm_core.ui.tune.setup import chosen_sweep, sweep_form, sweep_status
 from lantm_core.ui.tune.slider import show_slider
 from lantm_core.ui.tune.splits import show_splits
 from lantm_core.ui.tune.stability import show_stability
@@ -25,23 +25,21 @@ weight = project.run.model.weight
 sweep_views = {f"{SYMBOLS[weight]} slider": show_slider} if weight else {}
 sweep_views["How topics split"] = show_splits
 names = ["Sweep", *sweep_views, "Stability", "Did the links help?"]
-sweep_tab, *view_tabs, stability_tab, comparison_tab = st.tabs(
-    names, key="tab", bind="query-params"
-)
+sweep_tab, *view_tabs, stability_tab, comparison_tab = kept_tabs(project, "tune-tab", names)
 
 if sweep_tab.open:
     with sweep_tab:
         sweep_form(project)
         sweep_status(project)
-        if sweep := project_sweep(project):
+        if sweep := chosen_sweep(project):
             show_recommendation(project, sweep)
-            show_plots(sweep)
+            show_plots(project, sweep)
             show_cells(project, sweep)
 for tab, show in zip(view_tabs, sweep_views.values(), strict=True):
     if tab.open:
         with tab:
             sweep_status(project)
-            if sweep := project_sweep(project):
+            if sweep := chosen_sweep(project):
                 show(project, sweep)
             else:
                 empty_state("This view shows the fits of a sweep. Run one on the Sweep tab.")

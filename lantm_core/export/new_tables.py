@@ -6,21 +6,30 @@ import pandas as pd
 from lantm_core.data.topics import regroup
 from lantm_core.export.outcome_tables import prediction_columns
 from lantm_core.export.tables import topic_columns
-from lantm_core.pipeline.prediction import Predicted
+from lantm_core.pipeline.prediction import Predicted, has_clues
 from lantm_core.project.project import Project
 
 NO_KNOWN_WORD = "no known word"
+ALREADY_KNOWN = "already in the collection"
 
 
 def new_documents_table(project: Project, predicted: Predicted) -> pd.DataFrame:
     """What `lantm predict` writes."""
     documents, inference, topics = predicted.documents, predicted.inference, project.topics
-    warning = np.where(documents["known_words"] == 0, NO_KNOWN_WORD, "")
+    same_as = documents["same_as"].to_numpy()
+    ids = project.run.corpus.documents["id"].to_numpy()
+    warning = np.select(
+        [same_as >= 0, documents["known_words"] == 0], [ALREADY_KNOWN, NO_KNOWN_WORD], ""
+    )
+    shares = topic_columns(topics, regroup(inference.theta, topics.members))
+    if not (clued := has_clues(documents)).all():
+        shares["main_topic"] = shares["main_topic"].astype("Int64").where(clued)
     return (
         documents[["id"]]
-        .join(topic_columns(topics, regroup(inference.theta, topics.members)))
+        .join(shares)
         .join(prediction_columns(inference.predictions))
         .assign(title=documents["title"], warning=warning)
+        .assign(same_as=np.where(same_as >= 0, ids[same_as], ""))
     )
 
 

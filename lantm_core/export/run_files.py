@@ -33,7 +33,8 @@ def run_json(project: Project) -> bytes:
             "isolated": int((dataset.graph.getnnz(axis=1) == 0).sum()),
             "topics": len(project.topics),
         },
-        "metrics": run.record.metrics,
+        # npmi is of the fit's most probable words, and coherence of the words that are shown.
+        "metrics": run.record.metrics | {"coherence": float(project.topics.coherence.mean())},
         "fit_seconds": round(run.fit.seconds, 4),
         "language": run.vocabulary.language,
         "edits": [edit.model_dump() for edit in project.edits],

@@ -19,7 +19,9 @@ from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.data.settings import ImportSettings
 from lantm_core.errors import LantmError
 from lantm_core.models.vectors import VectorsError
+from lantm_core.numerics.matrices import Rows
 from lantm_core.pipeline.importing import import_new_documents
+from lantm_core.pipeline.recognition import recognise
 from lantm_core.readers.inputs import Input
 from lantm_core.run import Run
 from lantm_core.text import count_new
@@ -29,7 +31,8 @@ _INHERITED = ("text_column", "title_column", "id_column", "year_column", "refere
 
 @dataclass(frozen=True, eq=False)
 class Predicted:
-    """documents: id, title, heading, known_words (stop words aside) and links (to any document).
+    """documents: id, title, heading, known_words (stop words aside), links (to any document) and
+        same_as (the row of the run's corpus that is this very paper, or −1).
     inference: over the fitted topics, before any edit.
     suggestions: source (a row here), target (a row of the run's corpus), rank and score.
     """
@@ -64,6 +67,8 @@ def predict(
     )
     progress(Step("Finding papers to cite"))
     suggestions = suggest_for_new(run, new, inference.theta, corpus.years)
+    documents["same_as"] = same_as = recognise(corpus, run.corpus, suggestions)
+    suggestions = _with_known_lists(suggestions, same_as, run)
     return Predicted(
         documents,
         inference,
@@ -75,6 +80,14 @@ def predict(
 def has_clues(documents: pd.DataFrame) -> NDArray[np.bool_]:
     """Which of `Predicted.documents` have a known word or a link to be placed by."""
     return (documents["known_words"] + documents["links"]).to_numpy() > 0
+
+
+def _with_known_lists(suggestions: pd.DataFrame, same_as: Rows, run: Run) -> pd.DataFrame:
+    """A paper of the collection keeps its own list, which lacks itself and all that it cites."""
+    known = pd.DataFrame({"new": np.arange(len(same_as)), "source": same_as})
+    own = known.merge(run.suggestions).drop(columns="source").rename(columns={"new": "source"})
+    both = pd.concat([suggestions[same_as[suggestions["source"]] < 0], own[suggestions.columns]])
+    return both.sort_values(["source", "rank"], ignore_index=True)
 
 
 def _import(

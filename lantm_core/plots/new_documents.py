@@ -35,18 +35,21 @@ def new_documents_map(
         height=400,
     )
     figure.update_traces(marker_opacity=0.4)
-    stars = go.Scattergl(
-        x=places[:, 0],
-        y=places[:, 1],
-        mode="markers",
-        marker={
-            "symbol": "star",
-            "size": np.where(chosen, 26, 13),
-            "color": np.where(chosen, "#d6336c", "#1c2430"),
-            "opacity": 1,
-            "line": {"color": "white", "width": 1.5},
-        },
-        text=[literal(shortened(title, 40)) for title in titles],
-        hoverinfo="text",
-    )
-    return figure.add_trace(stars)
+    # Labels are annotations, and only a later annotation is drawn above one.
+    stars = [
+        {
+            "x": float(places[index, 0]),
+            "y": float(places[index, 1]),
+            "text": "★",
+            "showarrow": False,
+            "font": {
+                "size": 32 if chosen[index] else 17,
+                "color": "#d6336c" if chosen[index] else "#1c2430",
+                "shadow": "0 0 2px white, 0 0 2px white, 0 0 2px white",
+            },
+            "hovertext": literal(shortened(titles[index], 40)),
+        }
+        for index in np.argsort(chosen, kind="stable")
+    ]
+    figure.layout.annotations = (*figure.layout.annotations, *stars)
+    return figure

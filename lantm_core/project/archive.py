@@ -30,12 +30,19 @@ def pack(project: Project, target: Path | IO[bytes]) -> None:
                 # Parquet is compressed already, and float arrays hardly shrink.
                 method = zipfile.ZIP_DEFLATED if path.suffix == JSON else zipfile.ZIP_STORED
                 archive.write(path, name, method)
+    project.extras.check_exists()  # last, since another tab may delete it meanwhile
 
 
 def packed(project: Project) -> bytes:
     buffer = BytesIO()
     pack(project, buffer)
     return buffer.getvalue()
+
+
+def file_name(project: Project) -> str:
+    """Its name and K, so that a folder of downloads can be told apart."""
+    name = "-".join(re.findall(r"\w+", project.name))[:60].rstrip("-") or "project"
+    return f"{name}-K{project.record.settings.model.topics}.lantm"
 
 
 def unpack(source: Path | IO[bytes], name: str, folder: Path) -> Project:

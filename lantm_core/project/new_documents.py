@@ -1,4 +1,4 @@
-"""The latest new documents. They stay in the workspace, and out of the project's file."""
+"""Each project's latest new documents. They stay out of the project's file."""
 
 import uuid
 
@@ -7,9 +7,10 @@ from pydantic import BaseModel
 from lantm_core.data.fit import Inference, Predictions
 from lantm_core.pipeline.prediction import Predicted
 from lantm_core.project.project import Project
-from lantm_core.project.store import Store
-from lantm_core.project.uploads import Uploads
 from lantm_core.project.workspace import Workspace
+
+_FOLDER = "new_documents"
+CHOSEN_ROW = "new-documents-row"  # in the project's memory
 
 
 class _Latest(BaseModel):
@@ -19,13 +20,9 @@ class _Latest(BaseModel):
     warnings: list[str]
 
 
-def new_uploads(workspace: Workspace) -> Uploads:
-    return Uploads(workspace, "new_uploads")
-
-
-def save_predicted(workspace: Workspace, project: Project, predicted: Predicted) -> None:
+def save_predicted(project: Project, predicted: Predicted) -> None:
     """The earlier result stays whole until this one is."""
-    store, predictions = _store(workspace), predicted.inference.predictions
+    store, predictions = project.private.sub(_FOLDER), predicted.inference.predictions
     latest = _Latest(
         folder=f"result-{uuid.uuid4().hex[:12]}",
         project=project.id,
@@ -41,10 +38,13 @@ def save_predicted(workspace: Workspace, project: Project, predicted: Predicted)
         store.write_json("latest", latest)
         for name in set(store.names("result-")) - {latest.folder}:
             store.remove(name)
+    project.memory.forget(CHOSEN_ROW)
 
 
 def latest_predicted(workspace: Workspace, project: Project) -> Predicted | None:
-    store = _store(workspace)
+    store = project.private.sub(_FOLDER)
+    if not store.has("latest"):
+        store = workspace.store.sub(_FOLDER)  # format 1 keeps one result for all projects
     if not store.has("latest"):
         return None
     with store.lock():
@@ -55,13 +55,10 @@ def latest_predicted(workspace: Workspace, project: Project) -> Predicted | None
         arrays = result.read_arrays("inference")
         values = arrays.get("predictions")
         predictions = None if values is None else Predictions(values, latest.classes)
+        documents = result.read_table("documents")
         return Predicted(
-            result.read_table("documents"),
+            documents.assign(same_as=documents.get("same_as", -1)),
             Inference(arrays["theta"], predictions),
             result.read_table("suggestions"),
             latest.warnings,
         )
-
-
-def _store(workspace: Workspace) -> Store:
-    return workspace.store.sub("new_documents")

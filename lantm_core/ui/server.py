@@ -18,6 +18,7 @@ from starlette.responses import Response
 
 from lantm_core.jobs.dispatcher import Dispatcher
 from lantm_core.project import visitors
+from lantm_core.ui import downloads
 
 SHELL = Path(__file__).with_name("shell.py")
 KEY_COOKIE = "lantm_key"
@@ -67,7 +68,13 @@ async def _give_key(request: Request, call_next: RequestResponseEndpoint) -> Res
     return response
 
 
-MIDDLEWARE = [Middleware(BaseHTTPMiddleware, dispatch=_give_key)]
+async def _guard_downloads(request: Request, call_next: RequestResponseEndpoint) -> Response:
+    if "/media/" in request.url.path and is_shared():
+        return await downloads.guarded(request, call_next, request.cookies.get(KEY_COOKIE, ""))
+    return await call_next(request)
+
+
+MIDDLEWARE = [Middleware(BaseHTTPMiddleware, dispatch=one) for one in (_give_key, _guard_downloads)]
 
 
 @asynccontextmanager

@@ -8,7 +8,7 @@ from lantm_core.data.limits import limits
 from lantm_core.errors import LantmError
 from lantm_core.ui.shared import jobs, navigation, session, state
 from lantm_core.ui.shared.clicks import follow_clicks
-from lantm_core.ui.shared.widgets import literal, notice
+from lantm_core.ui.shared.widgets import explain_failed_downloads, literal, notice
 from lantm_core.webapp import ASSETS
 
 
@@ -40,6 +40,7 @@ _page = st.navigation(navigation.sections(), expanded=True)
 try:
     state.save_changes()
     with st.container(key="shell-notices"):  # always there, so that the page below keeps its place
+        explain_failed_downloads()
         session.follow_address()
     jobs.follow_new_projects()
     with st.sidebar:

@@ -8,7 +8,14 @@ from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.pipeline.training import check_topics, fit_run
 from lantm_core.project.project import Project
 from lantm_core.project.stability import stability_store, stability_trials
-from lantm_core.project.sweeps import begin_experiment, project_sweep, record_choice, sweep_store
+from lantm_core.project.sweeps import (
+    adopted_from,
+    begin_experiment,
+    project_sweeps,
+    record_choice,
+    sweep_store,
+    take_new_fits,
+)
 from lantm_core.project.trials import TrialStore
 from lantm_core.project.workspace import Workspace
 from lantm_core.tuning.classification import label_classes
@@ -56,16 +63,25 @@ def adopt_cell(
     weight: float | None,
     topics: int,
     progress: Progress = silent,
+    grid: SweepSettings | None = None,
 ) -> Project:
-    """Refit a cell on all the links, as a new project that keeps the sweep."""
-    run, sweep = project.run, project_sweep(project)
+    """Refit a cell of `grid`, or of the latest sweep, as a new project that keeps the sweeps."""
+    run, sweeps = project.run, project_sweeps(project)
+    sweep = next((sweep for sweep in reversed(sweeps) if grid in (None, sweep.grid)), None)
     model = Trial.of(run.settings.model).but(weight=weight, topics=topics)
     settings = run.settings.changed(model=model.applied_to(run.settings.model))
     refitted = fit_run(run.corpus, run.vocabulary, run.dataset, settings, progress)
     adopted = workspace.add(refitted, project.name, extras_from=project)
     if sweep:
-        record_choice(adopted, sweep, weight, topics)
+        record_choice(adopted, project, sweep, weight, topics)
     return adopted
+
+
+def share_fits(workspace: Workspace, source: Project) -> None:
+    """A project that was adopted in the middle of a sweep gets the rest of it."""
+    for project in workspace.projects():
+        if source.id in adopted_from(project):
+            take_new_fits(workspace.project(project.id), source)
 
 
 def run_missing(

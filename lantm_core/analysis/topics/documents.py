@@ -1,6 +1,8 @@
 """Find and rank documents: by topic, by likeness, by search, and as bridges."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import unquote
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +15,9 @@ from lantm_core.data.topics import Topics, regroup
 from lantm_core.numerics.matrices import Rows
 from lantm_core.run import Run
 
+_TERMS = re.compile(r'["“„«]([^"“”»]+)["“”»]|(\S+)')
+_DOI_PREFIX = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|\bdoi:? ?)(?=10\.)", re.I)
+_PIECES = re.compile(r"""[^\s!"'(),./:;?\[\]_\u2010-\u201f-]+""")  # C++ and C# keep their signs
 _SEARCHED = ("title", "text", "authors", "doi", "id")
 
 
@@ -41,13 +46,24 @@ def similar_documents(run: Run, row: int, count: int) -> tuple[Rows, Floats]:
 def search_documents(
     corpus: Corpus, query: str, rows: Rows | None = None, fields: Sequence[str] = _SEARCHED
 ) -> Rows:
-    """The `rows` that hold every word of `query` in one of `fields`, in any letter case."""
+    """The `rows` that hold every word and quoted phrase of `query` in one of `fields`.
+
+    Letter case and punctuation don't matter, and a doi.org address stands for its DOI.
+    """
     rows = np.arange(len(corpus)) if rows is None else rows
-    for word in query.split():
+    for pattern in _search_patterns(query):
         left = corpus.documents[list(fields)].iloc[rows]
-        holds = [left[name].str.contains(word, case=False, regex=False) for name in fields]
+        holds = [left[name].str.contains(pattern, case=False) for name in fields]
         rows = rows[np.any(holds, axis=0)]
     return rows
+
+
+def _search_patterns(query: str) -> Iterator[str]:
+    for phrase, word in _TERMS.findall(_DOI_PREFIX.sub("", query)):
+        if word.startswith("10."):
+            yield re.escape(unquote(word).rstrip(".,;"))
+        elif parts := _PIECES.findall(phrase or word):
+            yield r"[\W_]*".join(map(re.escape, parts))
 
 
 def text_shares(run: Run, topics: Topics, rows: Rows | slice = slice(None)) -> Floats:

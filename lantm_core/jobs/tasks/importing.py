@@ -29,6 +29,7 @@ class ImportTask(Task):
             return
         inputs = read_inputs(list(map(uploads.path, request.names)), [], request.settings, progress)
         outcome = _outcome(inputs, self.revision, uploads.outcome.draft)
+        outcome.names = request.names
         try:
             corpus = build_corpus(inputs, request.settings, progress)
         except LantmError as error:

@@ -7,7 +7,8 @@ import pandas as pd
 from lantm_core.data.progress import Progress
 from lantm_core.jobs.task import ProjectTask
 from lantm_core.pipeline.prediction import predict
-from lantm_core.project.new_documents import new_uploads, save_predicted
+from lantm_core.project.new_documents import save_predicted
+from lantm_core.project.uploads import Uploads
 from lantm_core.project.workspace import Workspace
 from lantm_core.readers.inputs import Input
 
@@ -23,8 +24,8 @@ class PredictionTask(ProjectTask):
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
         project = workspace.project(self.project)
-        inputs: list[Input] = [new_uploads(workspace).path(name) for name in self.files]
+        inputs: list[Input] = [Uploads(project).path(name) for name in self.files]
         if self.text:
             inputs = [pd.DataFrame({"id": ["pasted"], "text": [self.text]})]
         predicted = predict(project.run, inputs, vectors=self.vectors, progress=progress)
-        save_predicted(workspace, project, predicted)
+        save_predicted(project, predicted)

@@ -8,7 +8,13 @@ from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.jobs.task import ProjectTask
 from lantm_core.project.workspace import Workspace
 from lantm_core.tuning.running import Machines
-from lantm_core.workflows.tuning import adopt_cell, measure_stability, run_comparison, run_sweep
+from lantm_core.workflows.tuning import (
+    adopt_cell,
+    measure_stability,
+    run_comparison,
+    run_sweep,
+    share_fits,
+)
 
 
 def app_machines() -> Machines:
@@ -22,7 +28,9 @@ class SweepTask(ProjectTask):
     grid: SweepSettings
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
-        run_sweep(workspace.project(self.project), self.grid, app_machines(), progress)
+        project = workspace.project(self.project)
+        run_sweep(project, self.grid, app_machines(), progress)
+        share_fits(workspace, project)
 
 
 class ComparisonTask(ProjectTask):
@@ -44,7 +52,8 @@ class AdoptTask(ProjectTask):
 
     weight: float | None
     topics: int
+    grid: SweepSettings | None = None
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
         project = workspace.project(self.project)
-        adopt_cell(workspace, project, self.weight, self.topics, progress)
+        adopt_cell(workspace, project, self.weight, self.topics, progress, self.grid)

@@ -8,10 +8,10 @@ from lantm_core.data.corpus import FileReport
 from lantm_core.pipeline.import_reports import file_summary
 from lantm_core.project.uploads import Outcome
 from lantm_core.readers.inputs import LOOSE_NOTES
-from lantm_core.ui.data.changes import remove
+from lantm_core.ui.data.changes import remove, uploads
 from lantm_core.ui.shared.widgets import notice
 
-_SHOWN_WITHOUT_SCROLLING = 6
+_ALWAYS_SHOWN = 12
 _MOST_FAULTS = 5
 
 
@@ -23,18 +23,47 @@ def file_list(names: list[str], reports: list[FileReport], outcome: Outcome) -> 
     entries = {name: [name] for name in names if name in holders or not has_notes}
     if has_notes:
         entries[LOOSE_NOTES] = [name for name in names if name not in holders]
-    is_long = len(entries) > _SHOWN_WITHOUT_SCROLLING
-    with st.container(border=True, height=380 if is_long else "content", gap="xsmall"):
-        for number, (name, uploads) in enumerate(entries.items()):
-            own = [report for report in reports if _holder(report.name) == name]
-            with st.container(horizontal=True, vertical_alignment="center"):
-                st.html("".join(map(_described, own)) or _line(name, "", ""))
-                if st.button("Remove", key=f"remove-{number}", type="tertiary"):
-                    remove(uploads)
-            for report in own:
-                for advice in report.advice:
-                    notice(advice if len(own) == 1 else f"{report.name}: {advice}", "warning")
-            _faults([text for file, text in outcome.unreadable.items() if _holder(file) == name])
+    faults = {
+        name: [text for file, text in outcome.unreadable.items() if _holder(file) == name]
+        for name in entries
+    }
+    # However many files there are, one that can't be read is never out of sight.
+    sound = [name for name in entries if not faults[name]]
+    with st.container(border=True, gap="xsmall"):
+        for name in [*filter(faults.__getitem__, entries), *sound[:_ALWAYS_SHOWN]]:
+            _entry(name, entries[name], reports, faults[name])
+        if rest := sound[_ALWAYS_SHOWN:]:
+            with st.expander(f"{len(rest):,} more, all readable"):
+                for name in rest:
+                    _entry(name, entries[name], reports, [])
+
+
+def left_out_notice() -> None:
+    """Name the files that were added, but that training would not read."""
+    waiting, outcome = uploads().waiting, uploads().outcome
+    if waiting:
+        text = f"Added, but not yet imported: {_listed(waiting)}. Import them on the Data page."
+        notice(text, "warning")
+    if unreadable := [name for name in outcome.unreadable if _holder(name) not in waiting]:
+        notice(f"Left out, as they can't be read: {_listed(unreadable)}.", "warning")
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _MOST_FAULTS
+    return ", ".join(names[:_MOST_FAULTS]) + f" and {more:,} more" * (more > 0)
+
+
+def _entry(name: str, files: list[str], reports: list[FileReport], faults: list[str]) -> None:
+    own = [report for report in reports if _holder(report.name) == name]
+    state = "Not imported yet" * (name in uploads().waiting)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html("".join(map(_described, own)) or _line(name, "", state))
+        if st.button("Remove", key=f"remove-{name}", type="tertiary"):
+            remove(files)
+    for report in own:
+        for advice in report.advice:
+            notice(advice if len(own) == 1 else f"{report.name}: {advice}", "warning")
+    _faults(faults)
 
 
 def _holder(name: str) -> str:

@@ -7,7 +7,7 @@ from lantm_core.analysis.topics.documents import bridges, search_documents, text
 from lantm_core.analysis.topics.relevance import largest
 from lantm_core.project.project import Project
 from lantm_core.ui.shared.document_list import document_link, document_list
-from lantm_core.ui.shared.picking import kept
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import literal, notice, topic_chip
 
 _LISTED = 30

@@ -8,6 +8,7 @@ import streamlit as st
 from lantm_core.export.figures import FILE_TYPES, PrintFigure, font_warning, print_figures
 from lantm_core.plots.print.page import MILLIMETRE, WIDTHS
 from lantm_core.project.project import Project
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import download, literal, notice
 
 _COLUMNS = {"double": "Two columns", "single": "One column"}
@@ -22,11 +23,10 @@ def figures_section(project: Project) -> None:
             "Width",
             list(_COLUMNS),
             format_func=lambda key: f"{_COLUMNS[key]} ({WIDTHS[key] / MILLIMETRE:.0f} mm)",
-            key="figure_width",
-            persist_state="session",
+            **kept(project, "figure-width"),
         )
         figures = {figure.title: figure for figure in print_figures(project, column)}
-        figure = figures[choices.radio("Figure", list(figures), key="print_figure")]
+        figure = figures[choices.radio("Figure", list(figures), **kept(project, "print-figure"))]
         with st.container(horizontal=True):
             for file_type in FILE_TYPES:
                 make, name = partial(figure.file, file_type), f"{figure.name}.{file_type}"

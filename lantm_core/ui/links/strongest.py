@@ -16,7 +16,8 @@ from lantm_core.project.project import Project
 from lantm_core.tuning.link_check import BLEND
 from lantm_core.ui.links.suggestions import all_suggestions, method_choice, pair_table
 from lantm_core.ui.shared.navigation import open_document
-from lantm_core.ui.shared.picking import clicked_point, kept, topic_choice
+from lantm_core.ui.shared.picking import clicked_point, topic_choice
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import download, literal, notice
 
 _SHOWN = 50
@@ -31,10 +32,15 @@ def corpus_suggestions(project: Project) -> None:
             **kept(project, "links-query"),
         )
         topic = topic_choice(project, "links-topic")
-        method = method_choice()
+        method = method_choice(project)
     with st.container(horizontal=True, vertical_alignment="center"):
         view = st.segmented_control(
-            "Show as", ["List", "Map"], default="List", required=True, label_visibility="collapsed"
+            "Show as",
+            ["List", "Map"],
+            default="List",
+            required=True,
+            label_visibility="collapsed",
+            **kept(project, "links-view"),
         )
         across = st.toggle("Only between different topics", **kept(project, "links-across"))
         st.space("stretch")

@@ -14,15 +14,15 @@ from lantm_core.project.project import Project
 from lantm_core.run import Run
 from lantm_core.tuning.link_check import BLEND, TOPICS_ONLY
 from lantm_core.ui.shared.document_list import document_link
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import literal, notice, topic_chip
 
 
-def method_choice() -> str:
+def method_choice(project: Project) -> str:
     return st.selectbox(
         "Ranked by",
         (BLEND, TOPICS_ONLY),
-        key="link-method",
-        persist_state="session",
+        **kept(project, "link-method"),
         width=230,
         help="Topics only is the LANTM paper's score: the cosine of two documents' topic shares. "
         "It usually finds fewer of the real links.",
@@ -42,7 +42,7 @@ def document_suggestions(project: Project, row: int) -> None:
     run = project.run
     with st.container(horizontal=True, vertical_alignment="bottom"):
         literal("Predicted links", "heading")
-        method = method_choice()
+        method = method_choice(project)
     if method == BLEND:
         pairs = run.suggestions[run.suggestions["source"] == row]
     else:

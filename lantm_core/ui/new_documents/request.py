@@ -3,10 +3,11 @@
 import streamlit as st
 
 from lantm_core.jobs.tasks.prediction import PredictionTask
-from lantm_core.project.new_documents import new_uploads
 from lantm_core.project.project import Project
+from lantm_core.project.uploads import Uploads
 from lantm_core.ui.outcome.options import confirm_refit
-from lantm_core.ui.shared import jobs, session
+from lantm_core.ui.shared import jobs
+from lantm_core.ui.shared.state import kept, kept_tabs
 from lantm_core.ui.shared.widgets import literal, notice
 
 
@@ -14,19 +15,20 @@ def ask_for_documents(project: Project) -> None:
     settings = project.run.settings.model
     vectors = settings.vector_source if confirm_refit(settings) else None
     task = PredictionTask(project=project.id, vectors=vectors)
-    job = jobs.latest(PredictionTask)
+    job = jobs.latest(PredictionTask, project=project.id)
     busy = job is not None and job.active
-    paste, upload = st.tabs(["Paste one text", "Upload files"])
-    with paste, st.form("paste", border=False):
+    paste, upload = kept_tabs(project, "new-documents-tab", ["Paste one text", "Upload files"])
+    with paste:
         text = st.text_area(
             "Title and abstract",
             placeholder="Paste a title and an abstract",
             label_visibility="collapsed",
             height=120,
+            **kept(project, "new-documents-text"),
         ).strip()
-        if st.form_submit_button("Find its topics", type="primary", disabled=busy):
+        if st.button("Find its topics", type="primary", disabled=busy):
             _start(task.model_copy(update={"text": text}), "Paste some text first.")
-    with upload, st.form("upload", border=False):
+    with upload, st.form(f"upload-{project.id}", border=False):
         files = st.file_uploader("Files", accept_multiple_files=True, label_visibility="collapsed")
         literal(
             "Any files that the Data page reads. References to this project's documents count as "
@@ -34,7 +36,7 @@ def ask_for_documents(project: Project) -> None:
             "caption",
         )
         if st.form_submit_button("Find their topics", type="primary", disabled=busy):
-            uploads = new_uploads(session.workspace())
+            uploads = Uploads(project)
             uploads.remove(uploads.request.names)
             for file in files:
                 uploads.add(file.name, file.getvalue())

@@ -12,10 +12,14 @@ from lantm_core.export.new_tables import new_documents_table, papers_to_cite
 from lantm_core.pipeline.prediction import Predicted, has_clues
 from lantm_core.plots.new_documents import new_documents_map
 from lantm_core.project.layouts import map_positions
+from lantm_core.project.new_documents import CHOSEN_ROW
 from lantm_core.project.project import Project
 from lantm_core.ui.outcome.explanation import describe_prediction
 from lantm_core.ui.shared.document_list import document_list
+from lantm_core.ui.shared.picking import state_key
 from lantm_core.ui.shared.share_bars import share_bars
+from lantm_core.ui.shared.state import recall, remember
+from lantm_core.ui.shared.tables import clicked_cell
 from lantm_core.ui.shared.widgets import download, literal, notice, show_figure
 
 _MOST_LISTED = 5_000
@@ -50,7 +54,7 @@ def _chosen_row(project: Project, predicted: Predicted) -> int:
     full = new_documents_table(project, predicted)
     labels = full["main_topic"].map(dict(zip(topics.numbers, topics.labels, strict=True)))
     table = pd.DataFrame({"Document": documents["heading"]})
-    table["Main topic"] = labels.where(has_clues(predicted.documents), "")
+    table["Main topic"] = labels.fillna("")
     if "prediction" in full:
         table["Prediction"] = full["prediction"]
     if documents["links"].any():
@@ -58,23 +62,26 @@ def _chosen_row(project: Project, predicted: Predicted) -> int:
     if full["warning"].any():
         table["Warning"] = full["warning"]
     literal(f"{len(table):,} new documents", "heading")
-    event = st.dataframe(
+    cell = clicked_cell(
         table[:_MOST_LISTED],
-        key=f"new-{len(table)}-{documents['id'].iat[0]}",
-        hide_index=True,
+        state_key(project, "new-documents"),
         height=min(len(table), 7) * 35 + 38,
-        on_select="rerun",
-        selection_mode="single-cell",
         column_config={"Document": st.column_config.TextColumn(width="large")},
     )
+    if cell:
+        remember(project, CHOSEN_ROW, cell[0])
+        st.rerun()  # for a table that hears the next click
     rest = f" The download has those past the first {_MOST_LISTED:,}." * (len(table) > _MOST_LISTED)
     literal(f"Click one to see it below.{rest}", "caption")
-    return event.selection.cells[0][0] if event.selection.cells else 0
+    return min(int(recall(project, CHOSEN_ROW, 0)), len(table) - 1)
 
 
 def _detail(project: Project, predicted: Predicted, row: int) -> None:
     document, inference = predicted.documents.iloc[row], predicted.inference
     literal(document["heading"] + ("" if document["title"] else "…"), "heading")
+    if (known := int(document["same_as"])) >= 0:
+        notice("This paper is already in the collection:")
+        document_list(project, np.array([known]))
     if not has_clues(predicted.documents)[row]:
         literal("It has no word that the model knows, so its topics can't be told.")
         return

@@ -20,12 +20,26 @@ function oneStepBackForEachAction() {
   };
 }
 
+// A number box drops a typed comma, and would take 0,1 for 1.
+function readDecimalComma(event) {
+  if (event.key === "," && event.target.type === "number" && event.target.step % 1) {
+    event.preventDefault();
+    document.execCommand("insertText", false, ".");
+  }
+}
+
 export default function ({ setTriggerValue }) {
   const open = (what) => {
     setTriggerValue("opened", what);
     document.querySelector('[data-testid="stMain"]').scrollTo(0, 0);
   };
+  // Streamlit adds a line under a download that failed. A rerun then shows the reason.
+  const failures = new MutationObserver((changes) => {
+    if (changes.some((change) => change.addedNodes.length)) open({ failure: "" });
+  });
   const follow = (event) => {
+    const download = event.target.closest('[data-testid="stDownloadButton"]');
+    if (download) return failures.observe(download, { childList: true });
     const wantsTab = event.ctrlKey || event.metaKey || event.shiftKey;
     if (wantsTab && event.target.closest("a")) return;
     const marked = event.target.closest("[data-topic], [data-document]");
@@ -39,7 +53,11 @@ export default function ({ setTriggerValue }) {
   };
   oneStepBackForEachAction();
   document.addEventListener("click", follow, true);
-  return () => document.removeEventListener("click", follow, true);
+  document.addEventListener("keydown", readDecimalComma, true);
+  return () => {
+    document.removeEventListener("click", follow, true);
+    document.removeEventListener("keydown", readDecimalComma, true);
+  };
 }
 """
 _listener = st.components.v2.component("clicks", js=_SCRIPT)

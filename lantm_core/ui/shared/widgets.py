@@ -7,7 +7,10 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 import streamlit as st
 
+from lantm_core.errors import LantmError
 from lantm_core.plots.palette import topic_colour
+from lantm_core.ui import downloads
+from lantm_core.ui.server import KEY_COOKIE
 from lantm_core.ui.shared import navigation
 from lantm_core.ui.shared.messages import naming_controls
 
@@ -55,4 +58,28 @@ def download(
         "key": f"download-{file_name}",
         "icon": ":material/download:",
     } | button_options
-    st.download_button(label, make_bytes, file_name, on_click="ignore", **options)
+    key, failures = st.context.cookies.get(KEY_COOKIE), _download_failures()
+
+    def make() -> bytes:
+        try:
+            data = make_bytes()
+        except LantmError as error:
+            failures.append(str(error))
+            raise
+        if key:
+            downloads.grant(key, data)
+        return data
+
+    st.download_button(label, make, file_name, on_click="ignore", **options)
+
+
+def explain_failed_downloads() -> None:
+    """Streamlit itself says only that a download failed."""
+    failures = _download_failures()
+    while failures:
+        notice(f"The file could not be made. {failures.pop()}", "error")
+
+
+def _download_failures() -> list[str]:
+    failures: list[str] = st.session_state.setdefault("download-failures", [])
+    return failures

@@ -6,6 +6,7 @@ from lantm_core.plots.dendrogram import dendrogram
 from lantm_core.plots.ldavis import ldavis_html
 from lantm_core.project.project import Project
 from lantm_core.ui.shared import navigation
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import literal, show_figure
 from lantm_core.ui.topics import editing
 from lantm_core.ui.topics.cards import share_strip, times_found, topic_cards
@@ -23,8 +24,7 @@ def topics_overview(project: Project) -> None:
             default="Cards",
             required=True,
             label_visibility="collapsed",
-            key="topics-view",
-            persist_state="session",
+            **kept(project, "topics-view"),
         )
         st.space("stretch")
         editing.undo_button(project)

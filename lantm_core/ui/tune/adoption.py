@@ -12,8 +12,8 @@ from lantm_core.ui.shared import jobs, navigation
 from lantm_core.ui.shared.widgets import literal, notice
 
 
-def adopt(project: Project, weight: float | None, topics: int) -> None:
-    task = AdoptTask(project=project.id, weight=weight, topics=topics)
+def adopt(project: Project, sweep: Sweep, weight: float | None, topics: int) -> None:
+    task = AdoptTask(project=project.id, weight=weight, topics=topics, grid=sweep.grid)
     job = jobs.latest(task)
     if not (job and job.active):
         jobs.start(task)
@@ -44,5 +44,5 @@ def show_recommendation(project: Project, sweep: Sweep) -> None:
             disabled=in_use,
             help="Refits on all the links, as a new project. The present one stays on Projects.",
             on_click=adopt,
-            args=(project, advice.weight, advice.topics),
+            args=(project, sweep, advice.weight, advice.topics),
         )

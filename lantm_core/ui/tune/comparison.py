@@ -8,12 +8,19 @@ from lantm_core.plots.model_comparison import comparison_figure
 from lantm_core.project.project import Project
 from lantm_core.project.sweeps import project_comparison, sweep_store
 from lantm_core.tuning.comparison import SEEDS, comparison_trials, contenders
-from lantm_core.ui.shared.widgets import download, literal, notice, show_figure
+from lantm_core.ui.shared.widgets import download, empty_state, literal, notice, show_figure
 from lantm_core.ui.tune.scores import score_columns
 from lantm_core.ui.tune.setup import offer
 
 
 def show_comparison(project: Project) -> None:
+    if project.run.corpus.links.empty:
+        empty_state(
+            "These documents have no links, so there are none that could have helped. To use "
+            "citations, add an edge list, or an export with references.",
+            "data",
+        )
+        return
     base = project.run.settings.model
     linked, *others, last = contenders(base)
     literal(

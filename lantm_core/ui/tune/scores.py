@@ -11,28 +11,34 @@ from lantm_core.plots.sweep_lines import sweep_lines
 from lantm_core.project.project import Project
 from lantm_core.tuning.metrics import METRICS
 from lantm_core.tuning.scores import Sweep
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import download, literal, show_figure
 from lantm_core.ui.tune.adoption import adopt
 
 _NO_TOOLBAR = {"displayModeBar": False}
 
 
-def show_plots(sweep: Sweep) -> None:
+def show_plots(project: Project, sweep: Sweep) -> None:
     varied = [axis for axis in sweep.axes if len(getattr(sweep.grid, axis)) > 1] or sweep.axes[:1]
     views = {f"Against {SYMBOLS[axis]}": axis for axis in varied}
     options = [*views, "Heat map"] if len(varied) > 1 else list(views)
     with st.container(horizontal=True, vertical_alignment="center"):
         view = st.segmented_control(
-            "Plot", options, default=options[0], required=True, label_visibility="collapsed"
+            "Plot",
+            options,
+            default=options[0],
+            required=True,
+            label_visibility="collapsed",
+            **kept(project, "sweep-plot"),
         )
         if view not in views:
             metric = st.selectbox(
                 "Score",
                 sweep.metrics,
                 format_func=lambda name: METRICS[name].title,
-                key="heat-map-score",
                 label_visibility="collapsed",
                 width=260,
+                **kept(project, "heat-map-score"),
             )
     if view in views:
         show_figure(sweep_lines(sweep, views[view]), "sweep-lines", config=_NO_TOOLBAR)
@@ -50,7 +56,7 @@ def show_cells(project: Project, sweep: Sweep) -> None:
 
     def use_clicked() -> None:  # a callback sees the table as it was shown, before newer fits
         cell = table.iloc[st.session_state["use-cell"]["row"]]
-        adopt(project, cell.get(sweep.grid.weight_name), cell["topics"])
+        adopt(project, sweep, cell.get(sweep.grid.weight_name), cell["topics"])
 
     columns = {
         "use": st.column_config.ButtonColumn("", width=70, key="use-cell", on_click=use_clicked),

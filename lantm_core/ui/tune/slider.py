@@ -14,6 +14,7 @@ from lantm_core.tuning.metrics import METRICS
 from lantm_core.tuning.scores import Sweep
 from lantm_core.tuning.trials import MOST_SHOWN, Trial, shown_rows
 from lantm_core.ui.shared.navigation import open_document
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import empty_state, literal
 from lantm_core.ui.tune.adoption import adopt
 from lantm_core.webapp import ASSETS
@@ -36,7 +37,11 @@ def show_slider(project: Project, sweep: Sweep) -> None:
     topics = nearest
     if len(ready) > 1:
         topics = st.segmented_control(
-            "Number of topics (K)", ready, default=nearest, required=True, key="slider-topics"
+            "Number of topics (K)",
+            ready,
+            default=nearest,
+            required=True,
+            **kept(project, "slider-topics"),
         )
     events = st.components.v2.component("weight_slider", html=_HTML, css=_CSS, js=_JS)(
         key=f"slider-{project.id}-{topics}",
@@ -49,7 +54,7 @@ def show_slider(project: Project, sweep: Sweep) -> None:
     if len(project.run.corpus) > MOST_SHOWN:
         literal(f"The map and the counts are of a sample of {MOST_SHOWN:,} documents.", "caption")
     if events.get("adopt") in grid.xi + grid.eta:
-        adopt(project, events["adopt"], topics)
+        adopt(project, sweep, events["adopt"], topics)
         st.rerun()
     if events.get("open") is not None:
         open_document(events["open"])

@@ -8,6 +8,7 @@ from lantm_core.project.project import Project
 from lantm_core.tuning.scores import Sweep
 from lantm_core.tuning.splits import topic_splits
 from lantm_core.tuning.trials import Trial
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import empty_state, literal, show_figure
 
 
@@ -21,6 +22,7 @@ def show_splits(project: Project, sweep: Sweep) -> None:
             default=min(weights, key=lambda weight: abs(weight - current)),
             format_func="{:g}".format,
             required=True,
+            **kept(project, "splits-weight"),
         )
     splits = topic_splits(sweep, weight, project.run, project.topics)
     if splits is None:
