@@ -5,7 +5,6 @@ import streamlit as st
 from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.ui.outcome.options import confirm_refit
 from lantm_core.ui.shared import session
-from lantm_core.ui.shared.state import kept_tabs
 from lantm_core.ui.shared.widgets import empty_state, page_header
 from lantm_core.ui.tune.adoption import show_adoption, show_recommendation
 from lantm_core.ui.tune.comparison import show_comparison
@@ -25,7 +24,9 @@ weight = project.run.model.weight
 sweep_views = {f"{SYMBOLS[weight]} slider": show_slider} if weight else {}
 sweep_views["How topics split"] = show_splits
 names = ["Sweep", *sweep_views, "Stability", "Did the links help?"]
-sweep_tab, *view_tabs, stability_tab, comparison_tab = kept_tabs(project, "tune-tab", names)
+sweep_tab, *view_tabs, stability_tab, comparison_tab = st.tabs(
+    names, key="tab", bind="query-params"
+)
 
 if sweep_tab.open:
     with sweep_tab:

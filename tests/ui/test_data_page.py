@@ -47,7 +47,7 @@ def test_from_dropped_files_to_an_undone_merge(app, write):
     odd = write("<b>$odd$.csv", "nr,story\n1,Once upon a time there was a graph\n")
     files = [write("scopus.csv", papers.scopus_csv()), write("wos.txt", papers.wos_plain()), odd]
     page.locator("input[type=file]").set_input_files(files)
-    expect(page.get_by_role("alert")).to_contain_text("_b_$odd$.csv can't be read")
+    expect(page.get_by_role("alert")).to_contain_text("<b>$odd$.csv can't be read")
     documents = page.get_by_test_id("stMetricValue").first
     expect(documents).to_have_text("3")
 

@@ -3,8 +3,9 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
+from lantm_core.project.drafts import add_draft
 from lantm_core.ui.outcome import options
-from tests.support.reviews import BAD, GOOD
+from tests.support.reviews import BAD, GOOD, review_corpus
 
 
 def html(app):
@@ -37,20 +38,20 @@ def test_unlabelled_rows_are_ranked_and_explained_with_class_names_as_text(
 
 
 @pytest.mark.parametrize("shared", [False, True])
-def test_only_a_private_server_opens_other_vectors(shared, monkeypatch):
-    def page():
+def test_only_a_private_server_opens_other_vectors(shared, monkeypatch, workspace):
+    def page(draft):
         import streamlit as st
 
         from lantm_core.models import MODELS
         from lantm_core.models.slda.settings import SldaSettings
         from lantm_core.ui.outcome.options import confirm_refit, supervised_options
-        from tests.support.reviews import review_corpus
 
-        supervised_options(MODELS["na-we-slda"], review_corpus(documents=30))
+        supervised_options(MODELS["na-we-slda"], draft)
         st.session_state["opens"] = confirm_refit(SldaSettings(vectors="/data/vectors.txt"))
 
     monkeypatch.setattr(options, "is_shared", lambda: shared)
-    app = AppTest.from_function(page, default_timeout=60).run()
+    draft = add_draft(workspace, review_corpus(documents=30), "Reviews")
+    app = AppTest.from_function(page, args=(draft,), default_timeout=60).run()
     assert not app.session_state["opens"]
     assert len(app.selectbox[0].options) == (4 if shared else 5)
     assert len(app.checkbox) == (0 if shared else 1)

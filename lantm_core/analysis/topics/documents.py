@@ -63,7 +63,7 @@ def _search_patterns(query: str) -> Iterator[str]:
         if word.startswith("10."):
             yield re.escape(unquote(word).rstrip(".,;"))
         elif parts := _PIECES.findall(phrase or word):
-            yield r"[\W_]*".join(map(re.escape, parts))
+            yield r"[\W_]+".join(map(re.escape, parts))
 
 
 def text_shares(run: Run, topics: Topics, rows: Rows | slice = slice(None)) -> Floats:
