@@ -87,7 +87,7 @@ class OpenAlex:
         if access.no_openalex:
             raise LantmError(
                 "OpenAlex is switched off here. The owner of this machine can switch it on by "
-                "leaving out --no-openalex and LANTM_NO_OPENALEX."
+                "starting the app without that setting (--no-openalex) or LANTM_NO_OPENALEX."
             )
         self._address = f"{access.openalex_url.rstrip('/')}/works"
         self._key = checked_key(key or access.key.get_secret_value())

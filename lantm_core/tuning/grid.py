@@ -32,7 +32,7 @@ def suggested_values(base: ModelSettings, dataset: Dataset) -> dict[str, Any]:
 def complete_grid(given: dict[str, Any], base: ModelSettings, dataset: Dataset) -> SweepSettings:
     """The user's choices, and suggestions for the rest. Several seeds bring stability with them."""
     for name in given.keys() & _USUAL_WEIGHTS.keys() - {models.describe(base).weight}:
-        raise LantmError(f"The model {base.model} has no {SYMBOLS[name]}. Leave out --{name}.")
+        raise LantmError(f"The model {base.model} has no {SYMBOLS[name]}. Leave it out (--{name}).")
     values = suggested_values(base, dataset) | given
     return SweepSettings.checked(**({"stability": values["seeds"] > 1} | values))
 

@@ -73,7 +73,8 @@ def run_in_workers(
     except BrokenExecutor:
         raise LantmError(
             "A worker process was ended, most likely for want of memory. The finished fits are "
-            "kept: run the sweep again, with fewer --workers if it happens twice."
+            "kept: run the sweep again. If it happens twice, use fewer topics or fewer fits at a "
+            "time (--workers)."
         ) from None
     finally:
         for pool in pools:

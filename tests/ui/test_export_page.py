@@ -10,7 +10,9 @@ from lantm_core.export.methods import methods_paragraph
 def test_the_page_shows_the_methods_and_the_figures_that_can_be_drawn(project, open_page):
     page = open_page("export")
     assert page.code[0].value == methods_paragraph(project)
-    assert page.radio(key="print_figure").options == [f.title for f in print_figures(project)]
+    assert page.radio(key=f"print-figure-{project.id}").options == [
+        f.title for f in print_figures(project)
+    ]
 
 
 @pytest.mark.browser

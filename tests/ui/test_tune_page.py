@@ -78,7 +78,7 @@ def test_a_mistyped_grid_cannot_be_run(project, open_page):
     assert [button.label for button in page.button] == ["Run the sweep"]
     page.text_input[0].set_value("0.1, 7").run()
     assert not page.button
-    assert any("xi can&#x27;t be &#x27;7&#x27;" in html.proto.body for html in page.get("html"))
+    assert any("(ξ) can&#x27;t be &#x27;7&#x27;" in html.proto.body for html in page.get("html"))
 
 
 @pytest.mark.browser
