@@ -122,7 +122,7 @@ def train(
     """
     importing, run_settings = split_options(settings)
     files = _listed(documents)
-    corpus = import_corpus(files, _listed(links), importing, progress)
+    corpus = import_corpus(files, _listed(links), importing, progress).sorted_by_id()
     run = train_run(corpus, with_suggested_topics(run_settings, corpus), progress)
     name = files[0].resolve().stem if isinstance(files[0], Path) else "Documents"
     with ExitStack() as scratch:

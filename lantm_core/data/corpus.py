@@ -1,11 +1,11 @@
 """Documents and the links between them, as they were imported."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel
 
 from lantm_core.data.provenance import CitedWorksRecord, LookUpRecord, SearchRecord
@@ -71,6 +71,7 @@ class Corpus:
     outside_works: reference, doi, title, authors, year: works that are cited but not included.
     outside_citations: document (a row of `documents`) cites work (a row of `outside_works`).
     duplicates: one row for each record that was merged into a document.
+    input_order: id: the documents as they came, if the rows have been sorted since.
     """
 
     documents: pd.DataFrame
@@ -87,9 +88,40 @@ class Corpus:
     )
     duplicates: pd.DataFrame = field(default_factory=pd.DataFrame)
     report: ImportReport = field(default_factory=ImportReport)
+    input_order: pd.DataFrame = field(default_factory=lambda: _empty(id="str"))
 
     def __len__(self) -> int:
         return len(self.documents)
+
+    def sorted_by_id(self) -> "Corpus":
+        """The rows in which a corpus is trained, so that the order of its files is no matter.
+
+        Shorter ids come first, which leaves 1, 2, … 10 as they are.
+        """
+        ids = self.documents["id"]
+        keys = pd.DataFrame({"length": ids.str.len(), "id": ids})
+        order = keys.sort_values(["length", "id"]).index.to_numpy()
+        if (order == np.arange(len(self))).all():
+            return self
+        rows = np.argsort(order)
+        links = self.links.assign(source=rows[self.pairs[:, 0]], target=rows[self.pairs[:, 1]])
+        cites = self.outside_citations.assign(document=rows[self.outside_citations["document"]])
+        return replace(
+            self,
+            documents=self.documents.iloc[order].reset_index(drop=True),
+            links=links.sort_values(["source", "target"], ignore_index=True),
+            outside_citations=cites.sort_values(["document", "work"], ignore_index=True),
+            input_order=self.in_input_order(self.documents[["id"]]),
+        )
+
+    def in_input_order(self, table: pd.DataFrame, rows: ArrayLike | None = None) -> pd.DataFrame:
+        """A table with a row for each document, or for each of `rows`, as the documents came."""
+        if self.input_order.empty:
+            return table
+        places = pd.Index(self.input_order["id"]).get_indexer(self.documents["id"])
+        places[places < 0] = len(self.input_order)  # added since
+        places = places if rows is None else places[np.asarray(rows)]
+        return table.iloc[np.argsort(places, kind="stable")].reset_index(drop=True)
 
     @property
     def texts(self) -> list[str]:

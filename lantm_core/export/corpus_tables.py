@@ -17,7 +17,7 @@ _FIRST_COLUMNS = ["id", "title", "text", "year", "doi", "authors", "journal"]
 
 def documents_table(corpus: Corpus) -> pd.DataFrame:
     others = [name for name in corpus.documents if name not in _FIRST_COLUMNS]
-    return corpus.documents[_FIRST_COLUMNS + others]
+    return corpus.in_input_order(corpus.documents[_FIRST_COLUMNS + others])
 
 
 def links_table(corpus: Corpus) -> pd.DataFrame:

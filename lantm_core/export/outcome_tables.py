@@ -28,7 +28,8 @@ def predictions_table(project: Project) -> pd.DataFrame:
     fit = project.run.fit
     uses = np.array([role.name.lower() for role in Role])[project.run.predictor.roles]
     documents = project.run.corpus.documents[["id", "title", "label"]]
-    return documents.assign(used_for=uses).join(prediction_columns(fit.predictions))
+    table = documents.assign(used_for=uses).join(prediction_columns(fit.predictions))
+    return project.run.corpus.in_input_order(table)
 
 
 def topic_outcomes_table(project: Project) -> pd.DataFrame:

@@ -55,8 +55,9 @@ def topic_columns(topics: Topics, theta: Floats) -> pd.DataFrame:
 
 
 def document_topics_table(project: Project) -> pd.DataFrame:
-    topics = project.topics
-    return project.run.corpus.documents[["id", "title"]].join(topic_columns(topics, topics.theta))
+    corpus, topics = project.run.corpus, project.topics
+    table = corpus.documents[["id", "title"]].join(topic_columns(topics, topics.theta))
+    return corpus.in_input_order(table)
 
 
 TABLES: dict[str, Callable[[Project], pd.DataFrame]] = {

@@ -16,7 +16,7 @@ def prepare_sweep(
     corpus: Corpus, settings: RunSettings, axes: dict[str, Any], progress: Progress = silent
 ) -> tuple[Experiment, SweepSettings]:
     """`axes` holds the fields of `SweepSettings` that the user chose."""
-    settings = with_suggested_topics(settings, corpus)
+    corpus, settings = corpus.sorted_by_id(), with_suggested_topics(settings, corpus)
     vocabulary, dataset = build_dataset(corpus, settings, progress)
     base = settings.model.for_language(vocabulary.language)
     grid = complete_grid(axes, base, dataset)

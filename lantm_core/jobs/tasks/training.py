@@ -20,7 +20,7 @@ class TrainTask(Task):
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
         draft = open_draft(workspace, self.draft)
-        run = train_run(draft.corpus, self.settings, progress)
+        run = train_run(draft.corpus.sorted_by_id(), self.settings, progress)
         progress(Step("Saving"))
         workspace.add(run, draft.name)
 
