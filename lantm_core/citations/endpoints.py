@@ -35,7 +35,7 @@ def match_names(
     codes, distinct = pd.factorize(names)
     wanted = pd.Series(distinct)
     found, rules = np.full(len(wanted), -1), np.full(len(wanted), UNMATCHED)
-    digits = partial(extract, pattern=r"(?i)^(?:pmid:? ?|\S+pubmed\S+/)?(?P<x>\d+)/?$")
+    digits = partial(extract, pattern=r"(?i)(?:^|\bpmid:? ?|pubmed\S*/)(?P<x>\d+)[/.]?$")
     attempts: list[tuple[int, str, Callable[[pd.Series], pd.Series]]] = [
         (0, "id", lambda ids: ids),
         (0, "id", _loosen),

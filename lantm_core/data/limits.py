@@ -17,6 +17,7 @@ class Limits(BaseSettings):
     zip_depth: PositiveInt = 3
     json_depth: PositiveInt = 100
     documents: PositiveInt = 2_000_000
+    columns: PositiveInt = 5_000
     topics: PositiveInt = 500
     sweep_fits: PositiveInt = 1_000
     idle_days: PositiveFloat = 14

@@ -9,10 +9,11 @@ from lantm_core.readers.table import Table
 
 # Web of Science: [Names] Address. Embase: (Names) Address. , (Names) … Ovid: Surname, Name: Address
 _AUTHORS = re.compile(
-    r"\[[^\[\]]*+\]|(?:^|\. ?, ?|; )\([^()]*+\) |(?:^|; )[^,;:]{1,40}, [^,;:]{1,40}: "
+    r"\[[^\[\]]*+\]|(?:^|\n|\. ?, ?|; )\([^()]*+\) "
+    r"|(?:^|\n|; )[^,;:\n]{1,40}, [^,;:\n]{1,40}: "
 )
 _EMAIL = re.compile(
-    r"(?i)(?:e-?mail|electronic address) ?:[^;|]*+|(?<![^\s;|,])[^\s;|,@]++@[^\s;|)]++"
+    r"(?i)(?:e-?mail|electronic address) ?:[^;|\n]*+|(?<![^\s;|,])[^\s;|,@]++@[^\s;|)]++"
 )
 CORRESPONDING = re.compile(r"\((?i:corresponding author|reprint author|通讯作者)\)[,，]?")
 _NAME = re.compile(r"(?:\w\.[ -]?){1,5} ?[^,]{2,40}|[^,]{2,40},? (?:\w\.[ -]?){1,5}")
@@ -27,7 +28,7 @@ def affiliations(cell: str) -> str:
 
 def corresponding_addresses(cell: str) -> str:
     """From `Name (corresponding author), Address` and from `Name; Address; email: …`."""
-    pieces = [piece.strip() for piece in re.split("[;|]", cell)]
+    pieces = [piece.strip() for piece in re.split("[;|\n]", cell)]
     if CORRESPONDING.search(cell):
         return _distinct(split[-1] for split in map(CORRESPONDING.split, pieces) if len(split) > 1)
     kept, may_be_name = [], True

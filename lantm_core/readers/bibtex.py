@@ -5,6 +5,7 @@ import re
 from functools import lru_cache
 
 import bibtexparser
+from bibtexparser.middlewares.names import split_multiple_persons_names
 from bibtexparser.model import Block, Entry, ParsingFailedBlock
 from pylatexenc.latex2text import LatexNodes2Text
 
@@ -16,13 +17,28 @@ from lantm_core.readers.table import REFERENCE_END, Table, text_frame
 
 # The parser logs each repeated key and field, which Scopus writes all the time and we accept.
 logging.getLogger("bibtexparser").setLevel(logging.CRITICAL)
+logging.getLogger("pylatexenc").setLevel(logging.CRITICAL)  # and this, each missing argument
 
-_ACCENT = re.compile(r"\\[`'^\"~=.](?:\{\\?\w\}|\\?\w)|\\[a-zA-Z]+(?:\{\\?\w?\})?")
-_SYNONYMS = {"booktitle": "journal", "journaltitle": "journal", "editor": "author"}
+_COMMAND = re.compile(
+    r"\\[`'^\"~=.](?:\{\\?\w\}|\\?\w)|\\[bcdHkruv](?: ++\w|\{\\?\w\})"
+    r"|\\[a-zA-Z]++(?:\{\})?|\\[\\ ,;/-]"
+)
+_LINK = re.compile(r"\\url\{([^{}]*+)\}|\\href\{[^{}]*+\}")
+# Between two dollar signs, only what can't be two prices.
+_MATHS = re.compile(r"(?<!\\)\$((?=[^$]{0,200}?[\\^_])(?!\d[\d,.]*+ )[^$]{1,200}+|[^$\s\d]{1,3})\$")
+_TYPOGRAPHY = [
+    (re.compile(r"(?<=[^\W\d]|\.)~(?=\w)"), " "),  # not that of ~50%
+    (re.compile(r"(?<!-)---(?!-)"), "—"),
+    (re.compile(r"(?<!-)--(?!-)"), "–"),
+    (re.compile(r"``([^`']*+)''"), r"“\1”"),
+]
+_SIGNS = {"\\textquotesingle": "'", "\\\\": " ", "\\textless": "<", "\\textgreater": ">"}
+_PROSE = ("title", "abstract", "journal", "booktitle", "journaltitle")
+_SYNONYMS = {"booktitle": "journal", "journaltitle": "journal"}
 
 
 def read_bibtex(source: Source) -> list[Table]:
-    library = bibtexparser.parse_string(source.open().read())
+    library = bibtexparser.parse_string(source.read())
     strings = {string.key.lower(): string.value for string in library.strings}
     rows, broken = [], []
     for block in library.blocks:
@@ -54,17 +70,26 @@ def _entry(block: Block | None) -> Entry | None:
 
 def _row(entry: Entry, strings: dict[str, str]) -> dict[str, str]:
     raw = {field.key.strip().lower(): str(field.value) for field in reversed(entry.fields)}
-    row = {name: _plain(strings.get(value.lower(), value)) for name, value in raw.items()}
+    raw = {name: strings.get(value.lower(), value) for name, value in raw.items()}
+    row = {name: _plain(value, name in _PROSE) for name, value in raw.items()}
     for name, usual in _SYNONYMS.items():
         row.setdefault(usual, row.get(name, ""))
     if cited := raw.get("cited-references"):  # Web of Science puts one on each line
-        lines = (_plain(line).removesuffix(".") for line in cited.splitlines())
+        lines = (_plain(line, False).removesuffix(".") for line in cited.splitlines())
         row["cited-references"] = "".join(line + REFERENCE_END for line in lines)
-    row["author"] = row["author"].replace(" and ", "; ")
+    row["author"] = _authors(raw.get("author") or raw.get("editor", ""))
     if "unique-id" in raw:
         row |= _addresses(raw.get("affiliation", ""), set(row["author"].split("; ")))
     key = scopus_id(row.get("url", "")) or entry.key.strip()
     return row | {"id": key, "type": row.get("type", entry.entry_type)}
+
+
+def _authors(value: str) -> str:
+    """Braces keep {Barnes and Noble} whole, but some exports put them around the whole list."""
+    names = split_multiple_persons_names(value)
+    if len(names) == 1 and all("," in name for name in names[0].split(" and ")):
+        names = names[0].split(" and ")
+    return "; ".join(name for name in map(_plain, names) if name != "others")
 
 
 def _addresses(lines: str, authors: set[str]) -> dict[str, str]:
@@ -79,14 +104,27 @@ def _addresses(lines: str, authors: set[str]) -> dict[str, str]:
     return {"affiliation": "; ".join(others), "reprint address": "; ".join(corresponding)}
 
 
-def _plain(value: str) -> str:
+def _plain(value: str, is_prose: bool = True) -> str:
     """Commands are converted one by one: exports leave %, $ and & bare, so they are not LaTeX."""
     if value[:1] == '"' == value[-1:] and value.count('"') - value.count('\\"') == 2:
         value = value[1:-1]
-    value = re.sub(r"\\([&%_#$])", r"\1", _ACCENT.sub(lambda found: _command(found[0]), value))
-    return " ".join(value.replace("{", "").replace("}", "").split())
+    pieces = _LINK.split(value)  # text and addresses in turn
+    pieces[::2] = [_text(piece, is_prose) for piece in pieces[::2]]
+    return " ".join("".join(filter(None, pieces)).split())
+
+
+def _text(value: str, is_prose: bool) -> str:
+    value = _COMMAND.sub(lambda found: _command(found[0]), _MATHS.sub(r"\1", value))
+    if is_prose and "://" not in value:
+        for pattern, replacement in _TYPOGRAPHY:
+            value = pattern.sub(replacement, value)
+    return re.sub(r"\\([&%_#${}])|[{}]", r"\1", value)
 
 
 @lru_cache(maxsize=4096)
 def _command(latex: str) -> str:
-    return str(LatexNodes2Text().latex_to_text(latex))
+    """One that needs arguments gives only a template, and they follow as text."""
+    if sign := _SIGNS.get(latex.removesuffix("{}")):
+        return sign
+    text = str(LatexNodes2Text().latex_to_text(latex))
+    return "" if "%s" in text or "%(" in text else text

@@ -6,7 +6,7 @@ import re
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice, zip_longest
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -16,7 +16,7 @@ import pyarrow.csv
 
 from lantm_core.data.progress import Progress, Step
 from lantm_core.errors import LantmError
-from lantm_core.readers.grid import SAMPLE_ROWS, find_header, grid_table
+from lantm_core.readers.grid import SAMPLE_ROWS, even_grid, find_header, grid_table
 from lantm_core.readers.sources import Source
 from lantm_core.readers.table import Table
 
@@ -106,6 +106,8 @@ def _regular_grid(source: Source, separator: str) -> pd.DataFrame | None:
     whole = pa.scalar(data, pa.large_binary())
     if b'"' in data and not pc.match_substring_regex(whole, quoted).as_py():
         return None
+    if data[: _BLOCK_BYTES // 16].partition(b"\n")[0].count(separator.encode()) >= _MOST_COLUMNS:
+        return None
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
@@ -125,7 +127,6 @@ def _grid(source: Source, separator: str, progress: Progress, **dialect: Any) ->
     rows = _rows(stream, separator, **dialect)
     batches = []
     while batch := list(islice(rows, _BATCH_ROWS)):
-        columns = zip_longest(*batch, fillvalue="")
-        batches.append(pd.DataFrame(dict(enumerate(map(list, columns))), dtype="str"))
+        batches.append(even_grid(batch))
         progress(Step("Reading files", stream.buffer.tell(), len(source.data)))
     return pd.concat(batches or [pd.DataFrame()], ignore_index=True).fillna("").astype("str")

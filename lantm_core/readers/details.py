@@ -15,6 +15,7 @@ from lantm_core.readers.addresses import (
     without_authors,
 )
 from lantm_core.readers.databases import DIMENSIONS, OPENALEX, SCOPUS
+from lantm_core.readers.markup import without_markup
 from lantm_core.readers.table import Table
 
 # A notice is often marked as retracted itself, and Scopus calls it an erratum, so order matters.
@@ -37,10 +38,15 @@ _NOTICES = {
         r"|^correction for .{1,60} et al|\(vol\.? \d+, (?:pg )?\w+, \d{4}\)$",
     ),
 }
-# Scopus and Web of Science put these in the notes of RIS and BibTeX, and Zotero keeps them.
-_NOTED_COUNT = r"(?i)(?:cited by|times cited(?: in [a-z ]{1,40})?) ?:? {0,3}(\d+)"
+# Scopus, Web of Science and Publish or Perish put these in the notes of RIS and BibTeX.
+_NOTED_COUNT = (
+    r"(?im)(?:(?:cited by|times cited(?: in [a-z ]{1,40})?)(?: \(since \d{4}\))? ?:? {0,3}"
+    r"|^(?=\d{1,9} cites:))(\d+)"
+)
 _NOTED_ADDRESS = r"Correspondence Address: ?([^\n<]*?)(?:; (?:CODEN|Funding|Conference)\b|[\n<]|$)"
 _NOTED_PMID = r"(?:PMID|PubMed ID): ?(\d+)"
+# Not the digits of PMC123, or of 1.2E+07: records that share a PMID are merged.
+_PMID = r"^\D*+(?<![A-Za-z])([1-9]\d{0,8})(?:\.0)?/?(?:$|[\s;|,])"
 _NUMBER = r"^(\d{1,3}(?:[,. ]\d{3})+|\d{1,9})(?:\.0)?$"
 
 
@@ -58,13 +64,13 @@ def read_details(table: Table, titles: pd.Series) -> pd.DataFrame:
         their_countries = _or(their_countries, openalex_corresponding(table, countries))
     details = {
         "times_cited": _times_cited(table, notes),
-        "affiliations": _each(places, affiliations),
-        "corresponding_address": _each(corresponding, corresponding_addresses),
+        "affiliations": _each(without_markup(places), affiliations),
+        "corresponding_address": _each(without_markup(corresponding), corresponding_addresses),
         "countries": countries,
         "corresponding_countries": their_countries,
         "author_keywords": _keywords(table.column("author_keywords")),
         "index_keywords": _keywords(table.column("index_keywords")),
-        "pmid": _or(_find(table.column("pmid"), r"\b([1-9]\d{0,8})\b"), _find(notes, _NOTED_PMID)),
+        "pmid": _or(_find(table.column("pmid"), _PMID), _find(notes, _NOTED_PMID)),
         "notice": _notices(table, titles),
     }
     return pd.DataFrame(details)
@@ -79,6 +85,7 @@ def _times_cited(table: Table, notes: pd.Series) -> pd.Series:
 
 def _keywords(cells: pd.Series) -> pd.Series:
     """Commas separate only in a file that uses nothing else, since MeSH terms hold them."""
+    cells = without_markup(cells)
     if not cells.str.contains("[;|；]").any():
         cells = cells.str.replace("[,，]", ";", regex=True)
     return _each(cells.str.replace("*", ""), _listed)  # PubMed stars a paper's main subjects

@@ -9,7 +9,6 @@ from xml.etree.ElementTree import ParseError
 
 import networkx as nx
 import pandas as pd
-from defusedxml import DefusedXmlException, ElementTree
 
 from lantm_core.errors import LantmError
 from lantm_core.readers.column_names import column_key
@@ -24,26 +23,18 @@ _FAULTS = (nx.NetworkXError, ParseError, ValueError, LookupError, TypeError, Att
 _PAJEK_VERTEX = re.compile(r'(\d+)\s*(?:"([^"]*)"|(\S+))?')
 
 
-def read_xml_graph(source: Source) -> list[Table]:
-    root = _parsed("XML", lambda: _root_tag(source.data))
+def read_xml_graph(data: bytes, root: str) -> list[Table]:
     if root == "graphml":
-        return _tables("GraphML", lambda: nx.read_graphml(io.BytesIO(source.data)))
-    if root == "gexf":
-        # networkx knows GEXF by exact namespaces, and Gephi has used several for the same edges.
-        data = re.sub(
-            rb"http://(?:www\.)?gexf\.net/1\.\d(?:draft)?",
-            b"http://www.gexf.net/1.2draft",
-            source.data,
-        )
-        return _tables("GEXF", lambda: nx.read_gexf(io.BytesIO(data)))
-    raise LantmError(
-        f"it is {root} markup, not GraphML or GEXF. Export the records as RIS, BibTeX or CSV."
-    )
+        return _tables("GraphML", lambda: nx.read_graphml(io.BytesIO(data)))
+    # networkx knows GEXF by exact namespaces, and Gephi has used several for the same edges.
+    namespace = rb"http://(?:www\.)?gexf\.net/1\.\d(?:draft)?"
+    data = re.sub(namespace, b"http://www.gexf.net/1.2draft", data)
+    return _tables("GEXF", lambda: nx.read_gexf(io.BytesIO(data)))
 
 
 def read_gml(source: Source) -> list[Table]:
     # Declared a multigraph, so that a repeated edge is no error.
-    text = re.sub(r"\bmultigraph\s+\d", "", source.open().read())
+    text = re.sub(r"\bmultigraph\s+\d", "", source.read())
     text = re.sub(r"\bgraph\s*\[", "graph [ multigraph 1", text, count=1)
     return _tables("GML", lambda: nx.parse_gml(text, label=None))
 
@@ -86,18 +77,6 @@ def graph_tables(
     if not keys.keys().isdisjoint({"text", "abstract", "title", "description"}):
         tables.insert(0, Table(format, cells, nodes_only=True))
     return tables
-
-
-def _root_tag(data: bytes) -> str:
-    """Entities can only be declared before the root, so a file that gets this far is safe."""
-    try:
-        _, root = next(ElementTree.iterparse(io.BytesIO(data), events=("start",)))
-    except DefusedXmlException:
-        raise LantmError(
-            "it declares XML entities, which can expand without limit. Save it again without a "
-            "DOCTYPE."
-        ) from None
-    return str(root.tag.rpartition("}")[2])
 
 
 def _parsed(format: str, parse: Callable[[], Any]) -> Any:

@@ -13,6 +13,7 @@ from lantm_core.data.limits import check_limit
 from lantm_core.data.progress import Progress, Step
 from lantm_core.data.settings import ImportSettings
 from lantm_core.errors import LantmError
+from lantm_core.readers.column_checks import check_columns
 from lantm_core.readers.column_names import column_key
 from lantm_core.readers.columns import LINK_ROLES, assign_roles, find_column
 from lantm_core.readers.recognise import is_note, read_tables
@@ -20,6 +21,7 @@ from lantm_core.readers.records import check_documents, list_some
 from lantm_core.readers.sources import Source, Unpacker
 from lantm_core.readers.table import Table
 from lantm_core.readers.values import frame_cells
+from lantm_core.readers.word import word_as_text
 
 Input: TypeAlias = Path | pd.DataFrame
 LOOSE_NOTES = "notes"
@@ -120,6 +122,8 @@ class _Reader:
         assign_roles(table, self._chosen)
         self.inputs.rejected.append(table)
         with self._naming_faults(table.name):
+            chosen = [role for role, name in self._chosen.items() if find_column(table, name)]
+            check_columns(table, chosen)
             if not table.holds_links:
                 check_limit("documents", len(table.cells), f"it has {len(table.cells):,} rows")
                 check_documents(table)
@@ -148,14 +152,15 @@ class _Reader:
             self.inputs.unreadable.append(Unreadable(results[0], message))
 
     def _read_source(self, source: Source, holds_links: bool) -> None:
-        if not holds_links and is_note(source, self._keys):
+        text = word_as_text(source)
+        if not holds_links and is_note(text, self._keys):
             from lantm_core.readers.notes import read_note
 
             holder, _, inner = source.name.partition("/")
-            note = read_note(source, inner or holder)
+            note = read_note(text, inner or holder) | {"sha256": source.sha256}
             self._notes.setdefault(holder if inner else LOOSE_NOTES, []).append(note)
             return
-        for table in read_tables(source, self._keys, self._progress):
+        for table in read_tables(text, self._keys, self._progress):
             if holds_links and table.nodes_only:
                 continue
             table.name = "/".join(filter(None, [source.name, table.name]))

@@ -25,9 +25,10 @@ _DECODER = json.JSONDecoder(
 
 def read_json(source: Source) -> list[Table]:
     rows: list[dict[str, str]] = []
-    deepest, values = limits().json_depth, 0
-    for value in _values(source.open().read()):
+    deepest, values, nulls = limits().json_depth, 0, 0
+    for value in _values(source.read()):
         values += 1
+        nulls += value.count(None) if isinstance(value, list) else value is None
         if (depth := _depth(value)) > deepest:
             check_limit("json_depth", depth, f"it is nested {depth:,} deep")
         if graph := _graph(value):
@@ -35,11 +36,13 @@ def read_json(source: Source) -> list[Table]:
         rows += map(flatten, _records(value))
     if not any(rows):
         raise LantmError('it holds no records. Give a list of objects, such as [{"text": "…"}].')
-    cells = text_frame([row for row in rows if any(row.values())])
+    # Semantic Scholar answers null for an id that it doesn't know.
+    advice = [f"Its null entries ({nulls:,}) were left out."] if nulls else []
+    cells = text_frame([row for row in rows if any(row.values())], advice)
     is_pairs = list(cells.columns[:2]) == ["column 1", "column 2"]
     format = "JSON" if values == 1 else "JSON Lines"
     database = SEMANTIC_SCHOLAR if "paperId" in cells else None
-    return [Table(format, cells, database=database, has_header=not is_pairs)]
+    return [Table(format, cells, database=database, has_header=not is_pairs, advice=advice)]
 
 
 def _values(text: str) -> Iterator[Any]:
@@ -119,8 +122,15 @@ def _from_object(value: dict[str, Any]) -> Iterator[dict[str, Any]]:
         yield from _records(max(lists, key=len))
     elif not known and len(inner) > 1 and all(isinstance(one, dict) for one in inner):
         yield from ({"id": key} | record for key, record in value.items())
+    elif not known and (holders := [one for one in inner if _holds_records(one)]):
+        yield from _records(holders[0])  # Scopus's and Europe PMC's answers are wrapped twice
     else:
         yield value
+
+
+def _holds_records(value: Any) -> bool:
+    lists = [one for one in value.values() if isinstance(one, list)] if type(value) is dict else []
+    return any(one and isinstance(one[0], dict) for one in lists)
 
 
 def _are_columns(values: list[Any]) -> bool:

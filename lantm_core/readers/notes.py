@@ -1,4 +1,4 @@
-"""Files that are one document each: plain text, Markdown and PDF."""
+"""Files that are one document each: plain text, Markdown, Word and PDF."""
 
 import hashlib
 import io
@@ -19,17 +19,17 @@ _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)", re.DOTALL)
 _PROPERTY = re.compile(r"(?mi)^(title|year|date|label|doi|authors?):[ \t]*(.+)$")
 _HEADING = re.compile(r"\s*# +(.+)\n?")
 _CODE = re.compile(r"(?s)```.*?```|`[^`\n]*`")
-_WIKI_LINK = re.compile(r"!?\[\[([^\[\]|#\n]*)[^\[\]|\n]*(?:\|([^\[\]\n]*))?\]\]")
-_INLINE_LINK = re.compile(r"!?\[([^\[\]]*)\]\((?:<([^<>\n]*)>|([^()\"\n]*))[^()\n]*\)")
+_WIKI_LINK = re.compile(r"!?\[\[([^\[\]|#\n]*+)[^\[\]|\n]*+(?:\|([^\[\]\n]*+))?\]\]")
+_INLINE_LINK = re.compile(r"!?\[([^\[\]]*+)\]\((?:<([^<>\n]*+)>|([^()\"\n]*+))[^()\n]*+\)")
 _LINK_DEFINITION = re.compile(r"(?m)^\[[^\[\]\n]+\]: *(\S+).*$")
-_NOTE_SUFFIXES = (".md", ".markdown", ".txt", ".pdf")
+_NOTE_SUFFIXES = (".md", ".markdown", ".txt", ".pdf", ".docx")
 
 
 def read_note(source: Source, id: str) -> Note:
-    note = {"id": id, "title": PurePosixPath(id).stem, "sha256": source.sha256}
+    note = {"id": id, "title": PurePosixPath(id).stem}
     if source.data.startswith(b"%PDF") or source.suffix == ".pdf":
         return note | _pdf(source)
-    text = source.open().read()
+    text = source.read()
     return note | (_markdown(text) if source.suffix in (".md", ".markdown") else {"text": text})
 
 
@@ -52,7 +52,7 @@ def note_table(name: str, notes: list[Note]) -> Table:
             f"No text was found in {list_some(empty.array)}. A scanned PDF needs text "
             "recognition (OCR) first."
         )
-    if len(notes) == 1:
+    if len(notes) == 1 and not notes[0]["id"].lower().endswith((".pdf", ".docx")):
         table.advice.append(
             f"{notes[0]['id']} was read as one document. If each of its lines is a document, add "
             "a first line that says: text"

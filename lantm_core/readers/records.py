@@ -7,7 +7,10 @@ import pandas as pd
 
 from lantm_core.errors import LantmError
 from lantm_core.readers.column_names import column_key
+from lantm_core.readers.databases import IDENTIFIERS
 from lantm_core.readers.details import read_details
+from lantm_core.readers.identifier_lists import accept_identifiers
+from lantm_core.readers.markup import without_controls, without_markup
 from lantm_core.readers.reference_lists import split_references
 from lantm_core.readers.table import Table
 from lantm_core.readers.values import plain_abstract
@@ -16,7 +19,11 @@ from lantm_core.readers.years import read_years
 _FIELDS = ("id", "title", "text", "doi", "authors", "journal", "volume", "page", "article", "pmid")
 _OWN_COLUMNS = ("id", "title", "text", "doi", "authors", "journal", "year", "label")
 _KEPT_FROM_EXPORTS = ("volume", "page", "keywords", "document_type")
-_NO_ABSTRACT = ["[No abstract available]", "[no abstract available]", "[NO ABSTRACT AVAILABLE]"]
+_NO_ABSTRACT = (
+    r"(?i)[\[(]?(?:no abstract(?: is)?(?: available| provided)?"
+    r"|abstract (?:is )?(?:not |un)available)\.?[\])]?\.?"
+)
+_PAPER_ROLES = ("doi", "authors", "journal")
 _PROSE_CHARACTERS = 100
 
 
@@ -35,12 +42,15 @@ class Records:
 def check_documents(table: Table) -> None:
     """Refuse a table that can't give documents."""
     if "text" not in table.roles and "title" not in table.roles:
-        likely = _prose_column(table)
-        raise LantmError(
-            f"it has no column of text. Its columns are {list_some(list(table.cells), 12)}. "
-            f"Choose the text column (--text-column{f' {likely!r}' if likely else ''}), or rename "
-            "it to text or abstract. If the file lists links, name two columns source and target."
-        )
+        if not (likely := _prose_column(table)):
+            accept_identifiers(table)
+        if table.database != IDENTIFIERS:
+            raise LantmError(
+                f"it has no column of text. Its columns are {list_some(list(table.cells), 12)}. "
+                f"Choose the text column (--text-column{f' {likely!r}' if likely else ''}), or "
+                "rename it to text or abstract. If the file lists links, name two columns source "
+                "and target."
+            )
     if table.cells.empty:
         raise LantmError("it has a header but no rows. Check that it was saved completely.")
     ids = table.column("id")
@@ -56,31 +66,79 @@ def read_records(table: Table) -> Records:
     if table.database is not None:
         _drop_strays(table)
     fields = pd.DataFrame({role: table.column(role) for role in _FIELDS})
-    if table.database is not None:
-        fields = fields.mask(fields.eq("NA"), "")  # an export that went through R
-        if column_key(table.roles.get("text", "")) == "abstractinvertedindex":
-            fields["text"] = fields["text"].map(plain_abstract)
-    fields["text"] = fields["text"].mask(fields["text"].isin(_NO_ABSTRACT), "")
-    fields["year"] = read_years(table.column("year"))
-    undated = table.column("year")[fields["year"].isna()]
-    if (undated := undated[~undated.isin(["", "NA"])]).size:
-        table.advice.append(
-            f"No year was found in {undated.size:,} values of {table.roles['year']!r}, such as "
-            f"{list_some(undated.unique(), 3)}. Write years with four digits."
-        )
-    if "text" not in table.roles and table.database is None and (likely := _prose_column(table)):
-        table.advice.append(
-            f"Only titles are used. If {likely!r} holds the text, choose it as the text column "
-            "(--text-column)."
-        )
+    _clean(fields, table)
+    fields["year"] = _years(table)
+    details = read_details(table, fields["title"])
+    fields["pmid"] = details["pmid"]
+    _report_gaps(table, fields)
     references = [_references(table, "references"), _references(table, "cited_by")]
-    return Records(fields, _extras(table, fields), pd.concat(references, ignore_index=True))
+    extras = _extras(table, fields, details)
+    return Records(fields, extras, pd.concat(references, ignore_index=True))
 
 
 def list_some(values: "list[str] | pd.api.extensions.ExtensionArray", most: int = 5) -> str:
     """The first few values, quoted, for a message."""
     shown = ", ".join(repr(str(value)[:60]) for value in values[:most])
     return shown + (f" and {len(values) - most:,} more" if len(values) > most else "")
+
+
+def _clean(fields: pd.DataFrame, table: Table) -> None:
+    """A table that isn't of papers may be about markup, so it loses only its titles' italics."""
+    if column_key(table.roles.get("text", "")) == "abstractinvertedindex":
+        fields["text"] = fields["text"].map(plain_abstract).astype("str")
+    for role in ("title", "text", "authors", "journal"):
+        if _lists_papers(table) or role == "title":
+            fields[role] = without_markup(fields[role], only_typeset=not _lists_papers(table))
+        fields[role] = without_controls(fields[role])
+    if table.database is not None:
+        fields["title"] = fields["title"].str.replace(r"\s*[\r\n]\s*", " ", regex=True)
+    fields["text"] = fields["text"].mask(fields["text"].str.fullmatch(_NO_ABSTRACT), "")
+
+
+def _lists_papers(table: Table) -> bool:
+    """An author alone may be that of a post or a review."""
+    has_abstracts = column_key(table.roles.get("text", "")).startswith("abstract")
+    return bool(table.database or has_abstracts or {"doi", "journal"} & table.roles.keys())
+
+
+def _years(table: Table) -> pd.Series:
+    """Each row's, from the first column that has one."""
+    years = pd.Series(pd.NA, index=table.cells.index, dtype="Int64")
+    for name in table.names("year"):
+        if (lacking := years.isna()).any():
+            years = years.fillna(read_years(table.values("year", name)[lacking]))
+    undated = table.column("year")[years.isna()]
+    if (undated := undated[undated.ne("")]).size:
+        table.advice.append(
+            f"No year was found in {undated.size:,} values of {table.roles['year']!r}, such as "
+            f"{list_some(undated.unique(), 3)}. Write years with four digits."
+        )
+    return years
+
+
+def _report_gaps(table: Table, fields: pd.DataFrame) -> None:
+    """Say what was not found, where it may be in a column that we don't know."""
+    if table.database == IDENTIFIERS:
+        return
+    found = {"title": fields["title"].ne("").any(), "year": fields["year"].notna().any()}
+    lacking = [role for role in found if not found[role] and role not in table.declined]
+    if table.database is None:  # an empty column of the right name is the user's own doing
+        lacking = [role for role in lacking if role not in table.roles]
+    used = {name for role in table.roles for name in table.names(role)}
+    spare = [name for name in table.cells if lacking and name not in used]
+    unused = [name for name in spare if table.cells[name].ne("").any()] + table.unread
+    if lacking and (unused or table.database):
+        advice = f"No {' and no '.join(lacking)} was recognised."
+        if unused:
+            choices = " and ".join(f"the {role} column (--{role}-column)" for role in lacking)
+            advice += f" These columns were not used: {list_some(unused, 20)}."
+            advice += "" if table.unread else f" If one of them fits, choose {choices}."
+        table.advice.append(advice)
+    if "text" not in table.roles and table.database is None and (likely := _prose_column(table)):
+        table.advice.append(
+            f"Only titles are used. If {likely!r} holds the text, choose it as the text column "
+            "(--text-column)."
+        )
 
 
 def _drop_strays(table: Table) -> None:
@@ -114,10 +172,9 @@ def _references(table: Table, role: str) -> pd.DataFrame:
     )
 
 
-def _extras(table: Table, fields: pd.DataFrame) -> pd.DataFrame:
+def _extras(table: Table, fields: pd.DataFrame, details: pd.DataFrame) -> pd.DataFrame:
     """All of a user's own columns, but only a few of the dozens that an export has."""
     extras = {"label": table.column("label")} if "label" in table.roles else {}
-    details = read_details(table, fields["title"])
     if table.database is not None:
         kept = {role: fields.get(role, table.column(role)) for role in _KEPT_FROM_EXPORTS}
         kept["page"] = fields["page"].mask(fields["page"].eq(""), fields["article"])
@@ -126,9 +183,8 @@ def _extras(table: Table, fields: pd.DataFrame) -> pd.DataFrame:
     for name, cells in table.cells.items():
         if name not in used:
             extras[f"{name} (original)" if name in _OWN_COLUMNS else name] = cells
-    if not table.roles.keys().isdisjoint({"doi", "authors", "journal"}):  # a table of papers
-        details["document_type"] = table.column("document_type")
-        for name, cells in details.items():
+    if not table.roles.keys().isdisjoint(_PAPER_ROLES):
+        for name, cells in details.assign(document_type=table.column("document_type")).items():
             if cells.ne("").any():
                 extras.setdefault(str(name), cells)
     return pd.DataFrame(extras, index=fields.index)

@@ -28,7 +28,7 @@ def _pieces(cell: str) -> list[str]:
     if REFERENCE_END in cell:
         return cell.split(REFERENCE_END)
     if "]|" in cell:  # Dimensions: [authors]|[their ids]|source|year|…;[authors]|…
-        return re.split(r";\s*(?=\[[^|]*\]\|)", cell)
+        return re.split(r";\s*+(?=\[[^|\[]*+(?<=\])\|)", cell)
     if re.fullmatch(r"\[\s*(?:['\"\d].*)?\]", cell, re.DOTALL):  # a list printed by a program
         items = re.findall(r"'([^']*)'|\"([^\"]*)\"|([^\s,\[\]]+)", cell)
         return ["".join(item) for item in items]
@@ -46,16 +46,16 @@ def _pieces(cell: str) -> list[str]:
 
 def _rejoin(pieces: list[str]) -> list[str]:
     """Undo the splits at semicolons between authors, and inside titles."""
-    references: list[str] = []
+    references: list[list[str]] = []
     after_name = unfinished = False
     for piece in pieces:
         is_name = len(piece) < 60 and bool(_BARE_NAME.fullmatch(piece))
         has_year = not is_name and bool(_YEAR.search(piece[-6:]) or _YEAR.search(piece))
         if after_name or (unfinished and not is_name and not _OPENS_WITH_NAME.match(piece)):
-            references[-1] += f"; {piece}"
+            references[-1].append(piece)
             unfinished = not has_year
         else:
-            references.append(piece)
+            references.append([piece])
             unfinished = not has_year and bool(_OPENS_WITH_NAME.match(piece))
         after_name = is_name
-    return references
+    return ["; ".join(parts) for parts in references]

@@ -47,7 +47,7 @@ class Source:
         if found["encoding"] is None:
             raise LantmError(
                 "it is not a kind of file that we know. Give a database export, a table, a graph, "
-                "or txt, Markdown or PDF files."
+                "or txt, Markdown, Word or PDF files."
             )
         return found["encoding"]
 
@@ -55,10 +55,14 @@ class Source:
         """The text, with every kind of line ending as \\n."""
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding)
 
+    def read(self, most: int = -1) -> str:
+        """Without NULs, or the byte-order marks of files that were joined end to end."""
+        return self.open().read(most).replace("\0", "").replace("\ufeff", "")
+
     @cached_property
     def head(self) -> str:
         """Enough of the text to tell its format."""
-        return self.open().read(_HEAD_CHARACTERS)
+        return self.read(_HEAD_CHARACTERS)
 
 
 class Unpacker:

@@ -18,6 +18,7 @@ _CORRESPONDING = {
     "authorships.countries": "corresponding_countries",
     "authorships.institutions.country_code": "corresponding_countries",
 }
+_LONGEST_PATH = 200  # each leaf repeats the keys above it
 _LISTS = (list, tuple, np.ndarray)
 
 
@@ -51,9 +52,11 @@ def frame_cells(frame: pd.DataFrame) -> pd.DataFrame:
 
 def plain_abstract(cell: str) -> str:
     """An inverted index that a program printed into a cell, as JSON or as Python."""
+    if not cell.startswith("{"):
+        return cell
     entries = re.findall(r"""(["'])((?:(?!\1: ?\[).){1,200})\1: ?\[([\d, ]+)\]""", cell)
     index = {word: re.findall(r"\d+", places) for _, word, places in entries}
-    return _uninvert(index) if cell.startswith("{") else cell
+    return _uninvert(index)
 
 
 def _column_cells(name: str, column: pd.Series) -> pd.DataFrame:
@@ -72,7 +75,7 @@ def _leaves(path: str, value: Any) -> Iterator[tuple[str, str]]:
             yield path, f"{value['family']}, {value.get('given') or ''}".strip(", ")
         else:
             for name, inner in value.items():
-                yield from _leaves(f"{path}.{name}", inner)
+                yield from _leaves(f"{path[-_LONGEST_PATH:]}.{name}", inner)
     elif not isinstance(value, _LISTS):
         yield path, cell_text(value)
     elif column_key(path) in _REFERENCE_LISTS:

@@ -17,11 +17,10 @@ from lantm_core.readers.values import cell_text
 _BYTES_PER_CELL = 32
 _ROW_NUMBER = re.compile(rb"""\sr=["'][A-Z]*(\d{1,12})""")
 _COLUMN_LETTERS = re.compile(rb"""\sr=["']([A-Z]{1,8})\d""")
-_SHARED_CELL = re.compile(rb"""\bt=["']s["'][^>]*>\s*<(?:\w+:)?v>(\d+)""")
+_SHARED_CELL = re.compile(rb"""\bt=["']s["'][^>]{0,200}+>\s*+<(?:\w+:)?v>(\d+)""")
 
 
 def read_workbook(source: Source, chosen: frozenset[str]) -> list[Table]:
-    """Every visible sheet that holds documents or links, or else the longest one."""
     try:
         if source.data.startswith(b"PK"):
             _check_size(source.data)
@@ -34,20 +33,28 @@ def read_workbook(source: Source, chosen: frozenset[str]) -> list[Table]:
         raise LantmError("it has a password. Save a copy without one.") from None
     except (CalamineError, *ARCHIVE_FAULTS):
         raise LantmError(
-            "it is not a workbook, or is damaged. Save tables as xlsx or CSV, and Word or other "
-            "documents as PDF or plain text."
+            "it is a damaged workbook, or an office file of another kind. Save tables as xlsx or "
+            "CSV, and documents as docx, PDF or plain text."
         ) from None
+    return sheet_tables("Excel", grids, chosen)
+
+
+def sheet_tables(
+    format: str, grids: dict[str, pd.DataFrame], chosen: frozenset[str], or_longest: bool = True
+) -> list[Table]:
+    """Every sheet that holds documents or links. Failing that, the longest one, or else none."""
     grids = {name: grid for name, grid in grids.items() if not grid.empty}
-    if len(grids) < 2:
-        return [grid_table("Excel", next(iter(grids.values()), pd.DataFrame()), chosen)]
-    tables = {name: table for name, grid in grids.items() if (table := _usable(grid, chosen))}
-    if not tables:
+    if len(grids) < 2 and or_longest:
+        return [grid_table(format, next(iter(grids.values()), pd.DataFrame()), chosen)]
+    usable = {name: _usable(format, grid, chosen) for name, grid in grids.items()}
+    tables = {name: table for name, table in usable.items() if table}
+    if not tables and or_longest:
         longest = max(grids, key=lambda name: len(grids[name]))
-        tables = {longest: grid_table("Excel", grids[longest], chosen)}
+        tables = {longest: grid_table(format, grids[longest], chosen)}
     for name, sheet in tables.items():
         sheet.name = name if len(tables) > 1 else ""
     read = list(tables.values())
-    for name in sorted(grids.keys() - tables.keys()):
+    for name in sorted(grids.keys() - tables.keys()) if read else []:
         read[-1].advice.append(f"The sheet {name!r} was not read: it has no text or link columns.")
     return read
 
@@ -57,9 +64,9 @@ def _grid(book: CalamineWorkbook, name: str) -> pd.DataFrame:
     return pd.DataFrame([[cell_text(value) for value in row] for row in rows], dtype="str")
 
 
-def _usable(grid: pd.DataFrame, chosen: frozenset[str]) -> Table | None:
+def _usable(format: str, grid: pd.DataFrame, chosen: frozenset[str]) -> Table | None:
     try:
-        table = grid_table("Excel", grid, chosen)
+        table = grid_table(format, grid, chosen)
     except LantmError:
         return None
     assign_roles(table, {})

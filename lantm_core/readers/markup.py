@@ -1,0 +1,56 @@
+"""The tags, entities and control characters that publishers leave in titles and abstracts.
+
+Only tags that we know go, so `p<0.05` and `<Aves>` stay as they are.
+"""
+
+import html
+import re
+
+import pandas as pd
+
+_ATTRIBUTES = r"""(?:\s++[\w:-]++=(?:"[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++))*+\s*+/?"""
+_TYPESETTING = r"i|em|italic|sub|sup|inf|scp|sc|(?:jats|mml):[\w-]++"
+_INLINE = (
+    rf"{_TYPESETTING}|it|b|strong|bold|u|underline|span|font|a|small|tt|monospace|roman|ovl"
+    r"|subscript|superscript|emphasis|named-content|styled-content|ext-link|uri|xref|alternatives"
+    r"|formula|inline-formula|inline-graphic|tex|tex-math|math|m(?:i|n|o|row|su[bp]|text|frac)"
+)
+_BLOCKS = r"(?:jats:|ns\d:)?(?:p|br|div|sec|title|list|list-item|ul|ol|li|h\d|abstract(?:text)?)"
+_ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
+_CONTROLS = "[\x00-\x08\x0e-\x1f\x7f\ufeff]"
+_RULES = [
+    (re.compile(pattern, re.IGNORECASE), replacement)
+    for pattern, replacement in [
+        (r"(?<=>);\s\s++", " "),  # Lens writes the line breaks between tags so
+        (r"<CopyrightInformation>[^<]*+(?:</CopyrightInformation>)?", " "),
+        (r"<((?:jats:)?title|h\d)>\s*+(?:abstract|summary)[:.]?\s*+</\1>", " "),
+        # With a colon, the cleaning of text knows a heading for one.
+        (r"(?<=\w)</(?:(?:jats:)?title|h\d)>(?=\s*+\S)", ": "),
+        (rf"\s?</?(?:{_BLOCKS}){_ATTRIBUTES}>\s*+", " "),
+        # Web of Science drops the spaces around italics: of<i>Homo sapiens</i>in
+        (r"(?<=[a-z]{2})<i>(?=[^<]{4}|(?-i:[A-Z]))|(?<=[a-z]{4})</i>(?=[a-z]{2})", " "),
+        (rf"</?(?:{_INLINE}){_ATTRIBUTES}>", ""),
+    ]
+]
+_TYPESET = rf"(?i)(?:<|&lt;)/(?:{_TYPESETTING.replace('++', '+')})(?:>|&gt;)"
+
+
+def without_markup(cells: pd.Series, only_typeset: bool = False) -> pd.Series:
+    """only_typeset: leave alone any cell that lacks italics, subscripts or a publisher's tags."""
+    marked = cells.str.contains(_TYPESET if only_typeset else r"<[A-Za-z/]|&#?\w+;")
+    return cells.mask(marked, cells[marked].map(_plain)) if marked.any() else cells
+
+
+def without_controls(cells: pd.Series) -> pd.Series:
+    """No spreadsheet or Word file can hold them."""
+    if not cells.str.contains(f"{_CONTROLS}|[\x0b\x0c]").any():
+        return cells
+    return cells.str.replace(_CONTROLS, "", regex=True).str.replace("[\x0b\x0c]", " ", regex=True)
+
+
+def _plain(text: str) -> str:
+    for _ in range(2):  # &amp;lt;i&amp;gt; is common
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    for pattern, replacement in _RULES:
+        text = pattern.sub(replacement, text)
+    return re.sub(" {2,}", " ", text).strip()
