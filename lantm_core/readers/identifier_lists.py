@@ -8,10 +8,10 @@ from lantm_core.readers.databases import IDENTIFIERS
 from lantm_core.readers.sources import Source
 from lantm_core.readers.table import Table, text_frame
 
-# A number or a bullet may come first. A DOI may hold ; and , but then no second DOI follows.
+# A number or a bullet may come first. A separator means a table, except in old DOIs' ending ;2-X.
 _DOI = re.compile(
     r"""(?i)(?:\d{1,6}[.)] |[-*•] )?["']?(?:doi:? ?|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?"""
-    r"""(10\.\d{4,9}(?:/|%2F)(?:(?![,;|]"?(?:https?:|doi:|10\.\d{4}))[^\s"])++)["']?[,;]?"""
+    r"""(10\.\d{4,9}(?:/|%2F)(?:[^\s",;|]|;2-)++)["']?[,;]?"""
 )
 _PMID = re.compile(r"(?i)(?:pmid:? ?|https://pubmed\.ncbi\.nlm\.nih\.gov/)(\d{1,8})/?|(\d{7,8})")
 _LEAST_SHARE = 0.8
@@ -55,6 +55,6 @@ def _lines(text: str) -> list[str]:
 
 def _row(line: str) -> dict[str, str]:
     if doi := _DOI.fullmatch(line):
-        return {"doi": doi[1].rstrip("',;")}
+        return {"doi": doi[1].rstrip("'")}
     pmid = _PMID.fullmatch(line)
     return {"pmid": pmid[1] or pmid[2]} if pmid else {}

@@ -143,7 +143,7 @@ MARKED = {
     "Genes of<i>Homo sapiens</i>in <i>p</i>H 7": "Genes of Homo sapiens in pH 7",
     "&lt;em&gt;Moss&lt;/em&gt; &amp;amp; caf&#xE9; R&D; a&notion": "Moss & café R&D; a&notion",
     "<jats:title>Abstract</jats:title><jats:p>One.</jats:p><jats:p>Two.</jats:p>": "One. Two.",
-    "<h4>Results</h4>It grew.<CopyrightInformation>© Us</CopyrightInformation>": "Results: It grew.",
+    "<h4>Results</h4>Some.<CopyrightInformation>© Us</CopyrightInformation>": "Results: Some.",
     '<mml:math xmlns:mml="x"><mml:mi>k</mml:mi></mml:math>-means': "k-means",
     "p<0.05, a<b and c>d, <Aves>": "p<0.05, a<b and c>d, <Aves>",
 }
