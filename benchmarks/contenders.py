@@ -89,7 +89,7 @@ class _GraphEncoder(torch.nn.Module):
         self.words = torch.nn.Parameter(torch.nn.init.xavier_uniform_(torch.empty(words, width)))
         self.first, self.second = GCNConv(width, width), GCNConv(width, 2 * width)
 
-    def forward(self, text: Sparse, edges: Tensor) -> tuple[Tensor, ...]:
+    def forward(self, text: Tensor, edges: Tensor) -> tuple[Tensor, ...]:
         return self.second(self.first(text @ self.words, edges).relu(), edges).chunk(2, dim=1)
 
 
@@ -100,9 +100,9 @@ def vgae(dataset: Dataset, topics: int, seed: int) -> Model:
     model = VGAE(_GraphEncoder(len(dataset.words), topics))
     optimiser = torch.optim.Adam(model.parameters(), lr=0.01)
 
-    def inputs(counts: sp.csr_matrix, links: sp.csr_matrix) -> tuple[Sparse, Tensor]:
+    def inputs(counts: sp.csr_matrix, links: sp.csr_matrix) -> tuple[Tensor, Tensor]:
         edges = torch.tensor(np.stack(links.T.nonzero()), dtype=torch.long)
-        return Sparse.from_scipy(tfidf(counts, dataset.idf), cpu), edges
+        return Sparse.from_scipy(tfidf(counts, dataset.idf), cpu).tensor, edges
 
     text, edges = inputs(dataset.counts, dataset.graph)
     for _ in range(200):

@@ -12,7 +12,6 @@ import pandas as pd
 from benchmarks.contenders import CONTENDERS
 from benchmarks.scoring import FOLDS, Scores, inductive, linked, transductive
 from benchmarks.tables import print_table
-from lantm_core.models.lantm.paper import MOST_DOCUMENTS
 
 CORPORA = ["cora-ds", "cora-ha", "cora-ml", "r8"]
 MEASURES = ["micro-F1", "macro-F1", "AUC", "AP"]
@@ -40,8 +39,6 @@ def cells(data: Path, large_repeats: int, cache: Path | None) -> Iterator[dict[s
             yield where | {"model": "published", name: int(figure) / 1000}
     for model, corpus, (protocol, topics) in product(CONTENDERS, CORPORA, PUBLISHED):
         size = len(linked(data / corpus)[0])
-        if model == "lantm-paper" and size > MOST_DOCUMENTS:
-            continue
         for repeat in range(FOLDS if size < SMALL else large_repeats):
             where = {"protocol": protocol, "K": topics, "corpus": corpus, "model": model}
             yield where | remembered(data / corpus, model, protocol, topics, repeat)

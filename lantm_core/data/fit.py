@@ -27,6 +27,7 @@ class TopicFit:
     weights: the model's own numeric arrays: what its `transform` needs.
     losses: the training loss at each report.
     seconds: from counts and graph in memory to θ and φ, imports excluded.
+    warnings: of how the fit went. The run's record keeps them.
     """
 
     theta: Floats
@@ -37,6 +38,7 @@ class TopicFit:
     seconds: float = 0.0
     device: str = "cpu"
     predictions: Predictions | None = None
+    warnings: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

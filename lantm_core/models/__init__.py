@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 
 MODELS = {model.name: model for model in (LANTM, LANTM_PAPER, NA_WE_SLDA, LDA)}
 DEFAULT = LANTM
+QUICKEST = NMF
 # What a model of links is compared with. One that is not in MODELS needs only a `fit`.
 BASELINES = {model.name: model for model in (NMF, LDA)}
 
@@ -51,10 +52,16 @@ def fit(
     shared: dict[Any, Any] | None = None,
 ) -> TopicFit:
     """Fits on one dataset that are given the same `shared` dict reuse each other's groundwork."""
-    fitted: TopicFit = import_module(describe(settings).code).fit(
-        dataset, settings, progress, shared
-    )
-    return fitted
+    from lantm_core.models.device import on_a_working_device
+
+    code = import_module(describe(settings).code)
+
+    def fit_on(device: str) -> TopicFit:
+        on_device = settings.model_copy(update={"device": device})
+        fitted: TopicFit = code.fit(dataset, on_device, progress, shared)
+        return fitted
+
+    return on_a_working_device(settings.device, fit_on, shared)
 
 
 def transform(

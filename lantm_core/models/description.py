@@ -33,6 +33,9 @@ class Model:
     options: tuple[str, ...] = ()  # its own settings, as the Train page offers them
     weight: Literal["xi", "eta"] | None = None  # of the links or the labels; sweeps vary it
     predictor: Callable[[TopicFit], Predictor] | None = None  # if it learns from labels
+    variant: Callable[[TopicFit], Iterable[str]] = lambda fit: ()  # sentences on how it was fitted
+    # Why a stored fit had better be trained again, if it had.
+    outdated: Callable[[TopicFit], str | None] = lambda fit: None
     slowness: float = 1  # the cost of a fit, as a multiple of the default model's
 
     @property

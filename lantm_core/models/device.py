@@ -1,17 +1,50 @@
-"""Which device trains."""
+"""Which device trains, and what happens when a GPU lets us down."""
+
+import gc
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
 
 import torch
 
+from lantm_core.data.fit import TopicFit
 from lantm_core.errors import LantmError
+
+_GPU_WORDS = ("cuda", "cublas", "cusparse", "cusolver")  # torch's plain RuntimeErrors name these
 
 
 def choose_device(wanted: str) -> torch.device:
-    if wanted == "cuda" and not torch.cuda.is_available():
+    if wanted == "cpu" or (wanted == "auto" and not torch.cuda.is_available()):
+        return torch.device("cpu")
+    if not torch.cuda.is_available():
         raise LantmError(
             "CUDA was asked for, but PyTorch finds no CUDA GPU on this machine. "
             "Choose the device 'auto' or 'cpu', or install a CUDA build of PyTorch and its driver."
         )
-    return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")
+    return torch.device("cpu" if wanted == "auto" and _failed_trial() else "cuda")
+
+
+def on_a_working_device(
+    wanted: str, fit_on: Callable[[str], TopicFit], shared: dict[Any, Any] | None
+) -> TopicFit:
+    """Fit on the `wanted` device. With `auto`, a GPU that fails costs a warning, not the run."""
+    if wanted == "cpu" or not torch.cuda.is_available():
+        return fit_on(wanted)
+    if (trouble := _failed_trial()) is None:
+        try:
+            return fit_on("cuda")
+        except RuntimeError as error:
+            if (trouble := _gpu_trouble(error)) is None:
+                raise
+        # Only here is the failed fit's traceback gone, and with it the hold on its tensors.
+        if shared:
+            shared.clear()
+        gc.collect()
+        torch.cuda.empty_cache()
+    if wanted == "cuda":
+        raise LantmError(f"{trouble} Choose the device 'auto' or 'cpu'.")
+    fitted = fit_on("cpu")
+    return replace(fitted, warnings=(*fitted.warnings, f"{trouble} The CPU was used instead."))
 
 
 def describe_device(device: torch.device) -> str:
@@ -19,4 +52,31 @@ def describe_device(device: torch.device) -> str:
 
 
 def gpu_count() -> int:
-    return torch.cuda.device_count()
+    """Of those that work."""
+    return torch.cuda.device_count() if torch.cuda.is_available() and not _failed_trial() else 0
+
+
+def _failed_trial() -> str | None:
+    """`is_available` is also true of a card that is full, or that torch has no kernels for."""
+    try:
+        _try_gpu()
+    except RuntimeError as error:
+        return _gpu_trouble(error) or _unusable(error)
+    return None
+
+
+def _try_gpu() -> None:
+    ones = torch.ones(2, 2, device="cuda")
+    (ones @ ones).sum().item()
+
+
+def _gpu_trouble(error: RuntimeError) -> str | None:
+    """A sentence, if the GPU is what failed."""
+    if isinstance(error, torch.OutOfMemoryError) or "CUDA error: out of memory" in str(error):
+        return "The GPU has too little free memory for these documents."
+    return _unusable(error) if any(word in str(error).lower() for word in _GPU_WORDS) else None
+
+
+def _unusable(error: RuntimeError) -> str:
+    cause = str(error).partition("\n")[0].rstrip(".")
+    return f"The installed PyTorch can't use this GPU ({cause})."

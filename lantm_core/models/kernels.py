@@ -1,6 +1,7 @@
-"""Sparse products with hand-written gradients. Nothing here is ever dense in documents × words."""
+"""Sparse products, and the words' likelihood. Nothing is dense in documents × words."""
 
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -12,11 +13,12 @@ from torch import Tensor
 from torch.nn.functional import embedding_bag, pad
 
 TINY = 1e-12
+_BLOCK_ROWS = 20_000
 
 
 @dataclass(frozen=True, eq=False)
 class Sparse:
-    """A constant CSR matrix on a device. It keeps its transpose, which every gradient needs."""
+    """A constant CSR matrix on a device. It keeps its transpose once that is needed."""
 
     pointers: Tensor
     columns: Tensor
@@ -37,15 +39,35 @@ class Sparse:
         """(entries,): the row of each entry."""
         return torch.repeat_interleave(self.pointers.diff(), output_size=len(self.values))
 
-    def take(self, rows: Tensor, entries: int) -> "Sparse":
-        """Those `rows`. Being told how many `entries` they hold spares a GPU from being asked."""
+    @cached_property
+    def totals(self) -> Tensor:
+        """(rows, 1)."""
+        return self.row_sums(self.values)
+
+    def row_sums(self, values: Tensor) -> Tensor:
+        """(rows, 1), with S holding `values`."""
+        return torch.segment_reduce(values, "sum", offsets=self.pointers, unsafe=True)[:, None]
+
+    def take(self, rows: Tensor) -> "Sparse":
         starts = self.pointers[rows]
         lengths = self.pointers[rows + 1] - starts
         pointers = pad(lengths.cumsum(0, dtype=torch.int32), (1, 0))
-        places = (starts - pointers[:-1]).repeat_interleave(lengths, output_size=entries)
-        places += torch.arange(entries, dtype=torch.int32, device=rows.device)
+        places = (starts - pointers[:-1]).repeat_interleave(lengths)
+        places += torch.arange(len(places), dtype=torch.int32, device=rows.device)
         columns, values = self.columns.index_select(0, places), self.values.index_select(0, places)
         return Sparse(pointers, columns, values, (len(rows), self.shape[1]))
+
+    def blocks(self) -> Iterator[tuple[slice, "Sparse"]]:
+        """Runs of rows, as views. Work on the entries of one stays small and in the cache."""
+        if self.shape[0] <= _BLOCK_ROWS:
+            yield slice(None), self
+            return
+        for start in range(0, self.shape[0], _BLOCK_ROWS):
+            pointers = self.pointers[start : start + _BLOCK_ROWS + 1]
+            entries, size = slice(int(pointers[0]), int(pointers[-1])), len(pointers) - 1
+            columns, values = self.columns[entries], self.values[entries]
+            block = Sparse(pointers - pointers[0], columns, values, (size, self.shape[1]))
+            yield slice(start, start + size), block
 
     @cached_property
     def _transposition(self) -> tuple["Sparse", Tensor]:
@@ -78,32 +100,28 @@ class Sparse:
         transposed, order = self._transposition
         return transposed.times(dense, None if values is None else values.index_select(0, order))
 
-    def sampled(self, left: Tensor, right: Tensor) -> Tensor:
-        """(left · rightᵀ) at the entries alone. left: (rows, K), right: (columns, K)."""
+    def transposed_sums(self, dense: Tensor, ones: bool = False) -> Tensor:
+        """Sᵀ · dense, block by block, when Sᵀ is not worth keeping. `ones` replace S's values."""
+        total = dense.new_zeros(self.shape[1], dense.shape[1])
+        for rows, block in self.blocks():
+            values = torch.ones_like(block.values) if ones else None
+            total += block.transposed_times(dense[rows], values)
+        return total
+
+    @cached_property
+    def tensor(self) -> Tensor:
+        """S as torch's own sparse type, on the same memory."""
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # "CSR is in beta"
-            places = torch.sparse_csr_tensor(
+            return torch.sparse_csr_tensor(
                 self.pointers, self.columns, self.values, self.shape, check_invariants=False
             )
+
+    def sampled(self, left: Tensor, right: Tensor) -> Tensor:
+        """(left · rightᵀ) at the entries alone. left: (rows, K), right: (columns, K)."""
         product = torch.sparse.sampled_addmm(
-            places, left.contiguous(), right.contiguous().T, beta=0
+            self.tensor, left.contiguous(), right.contiguous().T, beta=0
         )
         return product.values()
-
-    def __matmul__(self, dense: Tensor) -> Tensor:
-        """S · dense, differentiable in `dense`."""
-        product: Tensor = _Product.apply(self, dense)
-        return product
-
-
-class _Product(torch.autograd.Function):
-    @staticmethod
-    def forward(ctx: Any, matrix: Sparse, dense: Tensor) -> Tensor:
-        ctx.matrix = matrix
-        return matrix.times(dense)
-
-    @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor]:
-        return None, ctx.matrix.transposed_times(gradient)
 
 
 class _WordLikelihood(torch.autograd.Function):
@@ -115,12 +133,10 @@ class _WordLikelihood(torch.autograd.Function):
         return words.values @ probabilities.log()
 
     @staticmethod
-    def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor, Tensor | None]:
+    def backward(ctx: Any, gradient: Tensor) -> tuple[None, Tensor, Tensor]:
         # With R = X / θφᵀ at the entries: ∂/∂θ = Rφ and ∂/∂φ = Rᵀθ.
         theta, phi, ratios = ctx.saved_tensors
         by_theta = gradient * ctx.words.times(phi, ratios)
-        if not ctx.needs_input_grad[2]:
-            return None, by_theta, None
         return None, by_theta, gradient * ctx.words.transposed_times(theta, ratios)
 
 

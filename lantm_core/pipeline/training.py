@@ -8,6 +8,7 @@ from lantm_core import models
 from lantm_core.analysis.links.suggestions import suggest_links
 from lantm_core.analysis.outcomes.scores import outcome_metrics, outcome_notes
 from lantm_core.analysis.topics.coherence import diversity, most_probable, npmi
+from lantm_core.analysis.topics.doubts import doubts
 from lantm_core.analysis.topics.names import Namer
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset
@@ -69,9 +70,13 @@ def fit_run(
         settings=settings,
         versions=versions | {"python": platform.python_version()},
         metrics=_metrics(dataset, fit) | outcome_metrics(dataset, fit, settings.model),
-        warnings=vocabulary.warnings
-        + _warnings(corpus, dataset)
-        + outcome_notes(dataset, fit, settings.model),
+        warnings=[
+            *fit.warnings,
+            *doubts(dataset, fit),
+            *vocabulary.warnings,
+            *_warnings(corpus, dataset),
+            *outcome_notes(dataset, fit, settings.model),
+        ],
         names=Namer(corpus, vocabulary, fit).distinct_names(
             [(k + 1,) for k in range(len(fit.phi))]
         ),

@@ -20,7 +20,8 @@ from lantm_core.project.run_files import read_run, write_run
 from lantm_core.project.store import Store
 from lantm_core.run import Run, RunRecord
 
-FORMAT_VERSION = 1
+# Format 2 has other LANTM encoders and further, optional files. Format 1 is read as it is.
+FORMAT_VERSION = 2
 
 
 class Format(BaseModel):

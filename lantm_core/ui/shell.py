@@ -7,6 +7,7 @@ import streamlit as st
 from lantm_core.data.limits import limits
 from lantm_core.errors import LantmError
 from lantm_core.ui.shared import jobs, navigation, session, state
+from lantm_core.ui.shared.cautions import show_cautions
 from lantm_core.ui.shared.clicks import follow_clicks
 from lantm_core.ui.shared.widgets import explain_failed_downloads, literal, notice
 from lantm_core.webapp import ASSETS
@@ -42,6 +43,8 @@ try:
     with st.container(key="shell-notices"):  # always there, so that the page below keeps its place
         explain_failed_downloads()
         session.follow_address()
+        if _project := session.current_project():
+            show_cautions(_project)
     jobs.follow_new_projects()
     with st.sidebar:
         _sidebar()

@@ -16,7 +16,7 @@ from lantm_core.project.workspace import Workspace
 from tests.formats.make import MODELS, NEW
 
 
-@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+@pytest.fixture(params=range(1, FORMAT_VERSION))
 def stored(request):
     return Path(__file__).with_name(f"v{request.param}")
 

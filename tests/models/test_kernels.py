@@ -9,13 +9,13 @@ from torch.distributions import Bernoulli, Normal, kl_divergence
 from torch.nn.functional import cosine_similarity
 from torch.testing import assert_close
 
+from lantm_core.models import kernels
 from lantm_core.models.kernels import Sparse, word_log_likelihood
-from lantm_core.models.lantm import loss
-from lantm_core.models.lantm.batches import sampled_view, whole_view
-from lantm_core.models.lantm.graph import Graph, symmetrically_normalised
-from lantm_core.models.lantm.network import Encoder, Gaussian, initialised
-from lantm_core.models.lantm.nmf import fold_in
-from lantm_core.models.lantm.paper import PaperEncoder
+from lantm_core.models.lantm import loss, paper
+from lantm_core.models.lantm.decoder import Decoder
+from lantm_core.models.lantm.graph import Graph
+from lantm_core.models.lantm.network import Encoder, Gaussian
+from lantm_core.models.lantm.nmf import fold_in, shares
 from lantm_core.numerics.matrices import undirected_graph
 
 D, V, K = 12, 17, 4
@@ -63,18 +63,51 @@ def assert_agree(fast, plain, inputs, tolerance=1e-4):
     assert_close(*gradients, atol=tolerance, rtol=tolerance)
 
 
-def test_product(device):
-    weights = random(V, K, device)
-    fast = Sparse.from_scipy(counts(), device) @ weights
-    assert_agree(fast, dense(counts(), device) @ weights, [weights])
+@pytest.mark.parametrize("block", [5, 100])
+def test_products(device, monkeypatch, block):
+    monkeypatch.setattr(kernels, "_BLOCK_ROWS", block)
+    sparse, plain = Sparse.from_scipy(counts(), device), dense(counts(), device)
+    words, documents = random(V, K, device).detach(), random(D, K, device).detach()
+    assert_close(sparse.times(words), plain @ words)
+    assert_close(sparse.transposed_times(documents), plain.T @ documents)
+    assert_close(sparse.transposed_sums(documents), plain.T @ documents)
+    assert_close(sparse.transposed_sums(documents, ones=True), plain.sign().T @ documents)
+    assert_close(sparse.totals, plain.sum(1, keepdim=True))
 
 
 def test_taking_rows(device):
     rows = [7, 3, 0, 7]
-    taken = Sparse.from_scipy(counts(), device).take(
-        torch.tensor(rows, device=device), counts()[rows].nnz
-    )
+    taken = Sparse.from_scipy(counts(), device).take(torch.tensor(rows, device=device))
     assert_close(taken.times(torch.eye(V, device=device)), dense(counts()[rows], device))
+
+
+def without_each_document(words, members, prior):
+    """(D, V, K): the topics' word probabilities, counted afresh without document d."""
+    used = words.T @ members
+    extra = prior * used.sum(0) / used.sum(0).mean()
+    topics = used - words[:, :, None] * members[:, None, :] + extra
+    return topics / topics.sum(1, keepdim=True)
+
+
+def test_the_decoder_leaves_each_document_out(device):
+    words, members = dense(counts(), device), shares(random(D, K, device).detach())
+    theta, topics = random(D, K, device, seed=1), without_each_document(words, members, 0.2)
+    plain = (words * torch.einsum("dvk,dk->dv", topics, theta).log()).sum()
+    decoder = Decoder.of(Sparse.from_scipy(counts(), device), members, 0.2)
+    assert_agree(decoder.log_likelihood(theta), plain, [theta])
+
+
+@pytest.mark.parametrize("block", [5, 100])
+def test_refining_is_expectation_maximisation(device, monkeypatch, block):
+    monkeypatch.setattr(kernels, "_BLOCK_ROWS", block)
+    words, members = dense(counts(), device), shares(random(D, K, device).detach())
+    topics, prior = without_each_document(words, members, 0.2), random(D, K, device, 1).detach()
+    plain = members
+    for _ in range(2):
+        joint = topics * plain[:, None, :]
+        plain = shares((words[:, :, None] * joint / joint.sum(2, keepdim=True)).sum(1) + prior)
+    decoder = Decoder.of(Sparse.from_scipy(counts(), device), members, 0.2)
+    assert_close(decoder.refine(members, prior, 2), plain)
 
 
 def test_word_likelihood_is_equation_5(device):
@@ -89,55 +122,55 @@ def test_link_likelihood_is_equation_6(device):
     linked, unlinked = (Bernoulli(cosine_similarity(thetas[0], other)) for other in thetas[1:])
     ones = torch.ones(D, device=device)
     plain = linked.log_prob(ones).sum() + unlinked.log_prob(0 * ones).sum()
-    assert_agree(loss.sampled_link_log_likelihood(*thetas), plain, thetas, tolerance=5e-3)
+    assert_agree(loss.link_log_likelihood(*thetas), plain, thetas, tolerance=5e-3)
 
 
-def test_divergence_is_equation_9(device):
+@pytest.mark.parametrize("width", [1, 3])
+def test_divergence_is_equation_9(device, width):
     mean, log_variance = random(D, K, device), random(D, K, device, seed=1)
-    plain = kl_divergence(Normal(mean, log_variance.exp().sqrt()), Normal(0, 1)).sum()
-    assert_agree(loss.divergence(Gaussian(mean, log_variance)), plain, [mean, log_variance])
+    plain = kl_divergence(Normal(mean, log_variance.exp().sqrt()), Normal(0, width)).sum()
+    assert_agree(loss.divergence(Gaussian(mean, log_variance), width), plain, [mean, log_variance])
 
 
-def test_encoder_is_equations_10_and_12(device):
-    net, xi, elu = initialised(lambda: Encoder(K), 0, device), 0.3, torch.nn.functional.elu
-    shares = random(D, K, device).detach()
-    view = whole_view(shares, shares, Graph.from_links(links(), device))
-    adjacency = normalised(dense(links() + sp.eye(D), device))
-    z, h = elu(net.mlp(shares.sqrt())), elu(adjacency @ shares.sqrt() @ net.gcn.weight.T)
-    z = elu(net.layer.mlp(xi * h + (1 - xi) * z))
-    h = elu(adjacency @ h @ net.layer.gcn.lin.weight.T)
-    fast = torch.cat(net(view.own, view.around, view.adjacency, xi), dim=1)
-    assert_agree(fast, net.head(xi * h + (1 - xi) * z), list(net.parameters()))
+def test_the_encoder_mixes_its_channels_by_xi(device):
+    net, xi = Encoder().to(device), 0.3
+    net.text.data, net.graph.data = random(1, 2, device).data, random(2, 2, device, seed=1).data
+    own, near, far = (random(D, K, device, seed).detach()[..., None] for seed in range(3))
+    plain = (1 - xi) * own * net.text[0] + xi * (near * net.graph[0] + far * net.graph[1])
+    fast = torch.stack(net(torch.stack([own, near, far])[..., 0], xi), dim=2)
+    assert_agree(fast, plain, [net.text, net.graph])
 
 
 def test_paper_encoder_is_equations_10_to_13(device):
-    net, xi = initialised(lambda: PaperEncoder(V, K), 0, device), 0.3
-    x, adjacency = dense(counts(), device), normalised(dense(links(), device))
-    z, h = net.mlp(x).sigmoid(), (adjacency @ x @ net.gcn.weight.T).sigmoid()
-    for layer in net.layers:
-        z = layer.mlp(xi * h + (1 - xi) * z).sigmoid()
-        h = (adjacency @ h @ layer.gcn.lin.weight.T).sigmoid()
-    sparse = symmetrically_normalised(Sparse.from_scipy(links(), device))
-    mean, log_variance = net(Sparse.from_scipy(counts(), device), sparse, xi)
-    fast = torch.cat([mean, log_variance.exp()], dim=1)
-    assert_agree(fast, net.head(z).sigmoid(), list(net.parameters()))
+    net, xi = paper.PaperEncoder(V, K).to(device), 0.3
+    x, adjacency = dense(counts(), device), normalised(dense(links() + sp.eye(D), device))
+    z, h = net.mlp[0](x).tanh(), (adjacency @ x @ net.gcn[0].lin.weight.T).tanh()
+    z = net.mlp[1](xi * h + (1 - xi) * z).tanh()
+    h = (adjacency @ h @ net.gcn[1].lin.weight.T).tanh()
+    z = net.mlp[2](xi * h + (1 - xi) * z).tanh()
+    fast = net(Sparse.from_scipy(counts(), device).tensor, paper._normalised(links(), device), xi)
+    assert_agree(torch.cat(fast, dim=1), net.head(z), list(net.parameters()))
+
+
+def plain_walk(device):
+    looped = dense(links() + sp.eye(D), device)
+    return shares(looped / looped.sum(1).sqrt())
 
 
 def test_spreading_and_its_transpose(device):
-    looped, identity = dense(links() + sp.eye(D), device), torch.eye(D, device=device)
-    walk, graph = looped / looped.sum(1, keepdim=True), Graph.from_links(links(), device)
+    identity, walk = torch.eye(D, device=device), plain_walk(device)
+    graph = Graph.from_links(links(), device)
     plain = 0.3 * identity + 0.7 * walk @ (0.3 * identity + 0.7 * walk)
     assert_close(graph.spread(identity, 0.7, 2), plain)
     assert_close(graph.spread(identity, 0.7, 2, backwards=True), plain.T)
 
 
-def test_sampled_neighbours_are_unbiased(device):
-    graph, shares, draws = Graph.from_links(links(), device), random(D, K, device).detach(), 4_000
-    whole, targets = whole_view(shares, shares, graph), torch.arange(D, device=device).repeat(draws)
-    view = sampled_view(whole, graph, targets, torch.Generator(device).manual_seed(0))
-    estimate = view.adjacency.times(view.around).view(draws, D, K).mean(0)
-    assert_close(estimate, graph.adjacency.times(whole.around), atol=0.01, rtol=0)
-    assert_close(view.around[:D], whole.around)
+def test_steps_follow_the_walk(device):
+    rows, draws = torch.arange(D, device=device), 4_000
+    ends = Graph.from_links(links(), device).step(rows.repeat(draws), torch.Generator())
+    seen = torch.nn.functional.one_hot(ends, D).view(draws, D, D).float().mean(0)
+    assert_close(seen, plain_walk(device), atol=0.03, rtol=0)
+    assert (seen[plain_walk(device) == 0] == 0).all()
 
 
 def test_fold_in_is_non_negative_least_squares(device):

@@ -114,6 +114,7 @@ def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
 
 def _model(run: Run) -> Iterator[str]:
     yield from run.model.methods(run.settings.model, run.corpus)
+    yield from run.model.variant(run.fit)
     metrics = run.record.metrics
     for metric, title in (("accuracy", "accuracy"), ("rmse", "RMSE")):
         if f"tfidf_{metric}" in metrics:

@@ -11,6 +11,8 @@ from lantm_core.data.settings import ModelSettings
 from lantm_core.models.lantm import nmf
 from lantm_core.models.lantm.groundwork import Groundwork
 from lantm_core.models.lantm.model import largest_first
+from lantm_core.models.lantm.recipe import DEFAULT
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.models.lantm.weights import Trained
 
 
@@ -18,7 +20,7 @@ def fit(
     dataset: Dataset, settings: ModelSettings, progress: Progress = silent, shared: object = None
 ) -> TopicFit:
     started, work = time.perf_counter(), Groundwork(dataset, torch.device("cpu"), {})
-    text, basis = work.text(1), work.singular_basis(1, settings.topics, settings.seed)
-    basis = nmf.factorise(text, basis, lambda dense, backwards: dense, silent)
-    theta = nmf.shares(nmf.fold_in(text.times(basis.T), basis) * basis.sum(1))
+    text_only = LantmSettings(topics=settings.topics, seed=settings.seed, xi=0)
+    basis = work.first_topics(text_only, DEFAULT, silent)
+    theta = nmf.first_shares(work.text(), basis)
     return largest_first(Trained(theta, theta, nmf.shares(basis), {}, ()), started)

@@ -1,143 +1,145 @@
-"""The default preset: start from NMF, centre each prior on it, then train the encoder and φ."""
+"""The default model: topics from NMF, then an encoder trained to explain the words and links."""
 
-from collections.abc import Iterator
-from dataclasses import astuple, dataclass
-from functools import partial
-from typing import Any
+from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 import scipy.sparse as sp
 import torch
-from torch import Tensor, nn
-from torch.nn.functional import embedding
+from numpy.typing import NDArray
+from scipy.optimize import OptimizeResult, minimize
+from torch import Tensor
+from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
-from lantm_core.data.progress import Progress
-from lantm_core.models.kernels import Sparse, word_log_likelihood
-from lantm_core.models.lantm import loss, start
-from lantm_core.models.lantm.batches import (
-    FEWEST_DOCUMENTS,
-    Batch,
-    View,
-    batch_size,
-    batches,
-    whole_view,
-)
+from lantm_core.data.progress import Progress, Step
+from lantm_core.models.kernels import TINY, Sparse
+from lantm_core.models.lantm.decoder import Decoder
 from lantm_core.models.lantm.graph import Graph
 from lantm_core.models.lantm.groundwork import Groundwork
-from lantm_core.models.lantm.network import Encoder, initialised, proportions
-from lantm_core.models.lantm.nmf import fold_in, shares
-from lantm_core.models.lantm.prior import Prior
-from lantm_core.models.lantm.recipe import Recipe
+from lantm_core.models.lantm.loss import divergence, link_log_likelihood
+from lantm_core.models.lantm.network import Encoder
+from lantm_core.models.lantm.nmf import first_shares, shares
+from lantm_core.models.lantm.recipe import DEFAULT, Recipe
 from lantm_core.models.lantm.settings import LantmSettings
-from lantm_core.models.lantm.training import minimise
 from lantm_core.models.lantm.weights import Trained, Weights, encoder_weights, load_encoder
 from lantm_core.numerics.matrices import tfidf
-
-_BACKGROUND = 0.5
-_ENCODER_RATE, _PHI_RATE = 0.01, 0.001
-_TOLERANCE = 0.03
 
 
 @dataclass(frozen=True, eq=False)
 class _Reading:
-    """What the first topics H make of each text: XHᵀ and the loadings W, both (D, K)."""
+    """What the first topics make of each text on its own. own: (D, K), its shares."""
 
-    basis: Tensor
-    evidence: Tensor
-    loadings: Tensor
+    decoder: Decoder
+    own: Tensor
+    recipe: Recipe
 
     @classmethod
-    def of(cls, text: Sparse, basis: Tensor) -> "_Reading":
-        evidence = text.times(basis.T)
-        return cls(basis, evidence, fold_in(evidence, basis))
+    def of(cls, counts: Sparse, text: Sparse, basis: Tensor, trained: int, recipe: Recipe) -> Self:
+        """Only the first `trained` documents give their words to the topics."""
+        first = first_shares(text, basis)
+        members = shares(first.square())
+        members[trained:] = 0
+        decoder = Decoder.of(counts, members, recipe.word_prior)
+        prior = first.new_tensor(recipe.topic_prior).expand_as(first)
+        return cls(decoder, decoder.refine(first, prior, recipe.reading_steps), recipe)
 
-    def view(self, prior: Prior, graph: Graph, xi: float, trained: int) -> View:
-        own = shares(self.loadings)
-        centres = prior.centres(self.evidence, own, self.basis, graph, xi, trained)
-        return whole_view(centres, own, graph)
+    def inputs(self, graph: Graph | None) -> Tensor:
+        """(3, D, K): the centred logarithms of own, near and far shares."""
+        near = far = self.own
+        if graph is not None and self.recipe.graph_channel:
+            near = graph.walk.times(self.own)
+            far = graph.spread(self.own, self.recipe.reach, self.recipe.reach_rounds)
+        logs = torch.stack([self.own, near, far]).add_(self.recipe.floor).log_()
+        return logs.sub_(logs.mean(2, keepdim=True))
+
+    @torch.no_grad()
+    def theta(self, encoder: Encoder, inputs: Tensor, xi: float) -> Tensor:
+        """softmax μ (eq. 1), corrected by the document's words, so that a blend stays a blend."""
+        guess = encoder(inputs, xi).mean.softmax(1)
+        return self.decoder.refine(guess, self.recipe.trust * guess, self.recipe.refining_steps)
 
 
 def train(work: Groundwork, settings: LantmSettings, progress: Progress, recipe: Recipe) -> Trained:
-    xi, documents = settings.xi, len(work.dataset)
-    text, graph = work.text(recipe.idf_power), work.graph(xi)
-    begin = partial(work.singular_basis, recipe.idf_power, seed=settings.seed)
-    basis = start.first_topics(text, graph, begin, settings.topics, recipe.smoothing * xi, progress)
-    reading = _Reading.of(text, basis)
-    whole = reading.view(recipe.prior, graph, xi, documents)
-    first = start.first_phi(text, basis, reading.loadings, whole.centres, recipe)
-    size = batch_size(text, settings.topics, recipe.batch_bytes)
-    while True:
-        try:
-            encoder, phi, losses = _learn(
-                whole, text, graph, first, size, settings, recipe, progress
-            )
-            break
-        except torch.OutOfMemoryError:
-            size = min(size, documents) // 2
-            if size < FEWEST_DOCUMENTS:
-                raise
-    alone = reading.view(recipe.prior, work.graph(0), 0, documents) if xi else whole
-    weights = encoder_weights(encoder) | {
-        "basis": basis.cpu().numpy(),
-        "idf": work.dataset.idf**recipe.idf_power,
-        "prior": np.array(astuple(recipe.prior)),
-    }
-    return Trained(_theta(encoder, whole, xi), _theta(encoder, alone, xi), phi, weights, losses)
+    xi, counts, graph = settings.xi, work.counts(), work.graph(settings.xi)
+    basis = work.first_topics(settings, recipe, progress)
+    reading = _Reading.of(counts, work.text(), basis, len(work.dataset), recipe)
+    inputs, encoder = reading.inputs(graph), Encoder(recipe.first_weight).to(work.device)
+    losses = _learn(encoder, inputs, reading.decoder, graph, settings, recipe, progress)
+    theta = reading.theta(encoder, inputs, xi)
+    alone = reading.theta(encoder, reading.inputs(None), xi) if xi else theta
+    weights = encoder_weights(encoder) | {"basis": basis.cpu().numpy(), "idf": work.dataset.idf}
+    return Trained(theta, alone, telling_words(counts, theta, recipe.doubt), weights, losses)
 
 
 def encode(
     weights: Weights, counts: sp.csr_matrix, links: sp.csr_matrix, xi: float, trained: int
 ) -> Tensor:
     """θ of the `trained` documents and those after them, from stored weights."""
-    basis = torch.tensor(weights["basis"])
-    encoder = initialised(lambda: Encoder(len(basis)), 0, basis.device)
+    cpu, encoder = torch.device("cpu"), Encoder()
     load_encoder(encoder, weights)
-    reading = _Reading.of(Sparse.from_scipy(tfidf(counts, weights["idf"]), basis.device), basis)
-    prior, graph = Prior(*weights["prior"].tolist()), Graph.from_links(links, basis.device)
-    return _theta(encoder, reading.view(prior, graph, xi, trained), xi)
+    words, text = (Sparse.from_scipy(x, cpu) for x in (counts, tfidf(counts, weights["idf"])))
+    reading = _Reading.of(words, text, torch.tensor(weights["basis"]), trained, DEFAULT)
+    return reading.theta(encoder, reading.inputs(Graph.from_links(links, cpu)), xi)
 
 
-@torch.no_grad()
-def _theta(encoder: Encoder, view: View, xi: float) -> Tensor:
-    return proportions(view.centres, encoder(view.own, view.around, view.adjacency, xi).mean)
+def telling_words(counts: Sparse, theta: Tensor, doubt: float) -> Tensor:
+    """φ_kw ∝ n_kw · ln lift_kw · lift_kw / max_j lift_jw, (K, V): common in k, and rare elsewhere.
+
+    n_kw counts the documents that hold w, each weighted by θ²_dk. lift is n over what the whole
+    corpus leads one to expect, with `doubt` added to both, so that one text can't name a topic.
+    """
+    weights = torch.cat([theta.square(), torch.ones_like(theta[:, :1])], dim=1)
+    found = counts.transposed_sums(weights, ones=True).T + TINY
+    within, overall = found[:-1], shares(found[-1:])
+    lift = (within + doubt) / (within.sum(1, keepdim=True) * overall + doubt)
+    return shares(within * lift.log().clamp(min=0.01) * lift / lift.amax(0))  # none is zero
 
 
 def _learn(
-    whole: View,
-    text: Sparse,
+    encoder: Encoder,
+    inputs: Tensor,
+    decoder: Decoder,
     graph: Graph,
-    first_phi: Tensor,
-    size: int,
     settings: LantmSettings,
     recipe: Recipe,
     progress: Progress,
-) -> tuple[Encoder, Tensor, tuple[float, ...]]:
-    device, xi = first_phi.device, settings.xi
-    generator = torch.Generator(device).manual_seed(settings.seed)
-    encoder = initialised(lambda: Encoder(settings.topics), settings.seed, device)
-    nn.init.zeros_(encoder.head.weight)
-    logits, common = nn.Parameter(first_phi.log()), start.unigram(text)
-    # Words are scored against the unigram u, whose own loss is added back as one constant: the
-    # bound is the same, but it no longer jumps with the documents that a batch happens to hold.
-    constant = -recipe.word_weight * text.times(common.log().T).mean()
+) -> tuple[float, ...]:
+    """Minimise the variational bound (eq. 7) on one sample of documents, links and noise.
 
-    def bound(batch: Batch) -> Tensor:
-        view, count = batch.view, batch.words.shape[0]
-        posterior = encoder(view.own, view.around, view.adjacency, xi)
-        sampled = proportions(view.centres, posterior.sample(batch.noise))
-        theta, partners = sampled[:count], embedding(batch.partners, sampled)
-        strangers = embedding(batch.strangers, sampled)
-        lift = (1 - _BACKGROUND) * logits.softmax(1) / common + _BACKGROUND
-        words = word_log_likelihood(batch.words, theta, lift.T)
-        links = loss.sampled_link_log_likelihood(theta, partners, strangers)
-        fit = recipe.word_weight * words + recipe.link_weight * xi * links
-        return constant - fit / count + loss.divergence(posterior) / len(sampled)
+    With the draws fixed the loss is a smooth function of a few weights, which suits L-BFGS.
+    They are made on the CPU, so that every device trains on the same ones.
+    """
+    generator, device = torch.Generator().manual_seed(settings.seed), inputs.device
+    order = torch.randperm(inputs.shape[1], generator=generator)
+    rows = order.repeat(-(-recipe.sample // len(order)))[: recipe.sample].to(device)
+    strangers = torch.randperm(len(rows), generator=generator).to(device)
+    inputs, decoder = inputs[:, torch.cat([rows, graph.step(rows, generator)])], decoder.take(rows)
+    noise = torch.randn(inputs.shape[1:], generator=generator).to(device)
+    # A link weighs as much as ξ / (1 − ξ) texts of average length, kept finite at ξ = 1.
+    odds = settings.xi / (1.05 - settings.xi) if recipe.link_loss else 0
+    link_weight = odds * decoder.counts.totals.mean()
 
-    groups: list[dict[str, Any]] = [
-        {"params": list(encoder.parameters())},
-        {"params": [logits], "lr": _PHI_RATE},
-    ]
-    optimiser = torch.optim.Adam(groups, lr=_ENCODER_RATE, fused=True)
-    stream: Iterator[Tensor] = map(bound, batches(whole, text, graph, size, generator))
-    losses = minimise(stream, optimiser, recipe.most_steps, _TOLERANCE, progress)
-    return encoder, logits.detach().softmax(1), losses
+    def bound(vector: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
+        load(vector)
+        posterior = encoder(inputs, settings.xi)
+        theta, partners = posterior.sample(noise).softmax(1).chunk(2)
+        links = link_log_likelihood(theta, partners, theta[strangers])
+        fit = decoder.log_likelihood(theta) + link_weight * links
+        loss = (divergence(posterior, recipe.prior_width) / 2 - fit) / len(rows)
+        slopes = parameters_to_vector(torch.autograd.grad(loss, list(encoder.parameters())))
+        return loss.item(), slopes.double().cpu().numpy()
+
+    def load(vector: NDArray[np.float64]) -> None:
+        vector_to_parameters(noise.new_tensor(vector), encoder.parameters())
+
+    def report(intermediate_result: OptimizeResult) -> None:
+        losses.append(float(intermediate_result.fun))
+        progress(Step("Training", len(losses), recipe.most_steps, losses[-1]))
+
+    losses: list[float] = []
+    if recipe.most_steps:
+        start = parameters_to_vector(encoder.parameters()).detach().double().cpu().numpy()
+        options = {"maxiter": recipe.most_steps, "ftol": 1e-5}
+        best = minimize(bound, start, method="L-BFGS-B", jac=True, callback=report, options=options)
+        load(best.x)
+    return tuple(losses)

@@ -1,10 +1,9 @@
-"""LANTM as adapted here, LANTM as published, and the NMF that it is compared with."""
+"""LANTM as adapted here, LANTM with the paper's network, and the NMF that it is compared with."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 from typing import TYPE_CHECKING
 
 from lantm_core.data.settings import ModelSettings
@@ -13,22 +12,50 @@ from lantm_core.models.lantm.settings import LantmSettings
 
 if TYPE_CHECKING:
     from lantm_core.data.corpus import Corpus
+    from lantm_core.data.fit import TopicFit
 
 _CITED = {"wang2021lantm": "Wang et al., 2021"}
 _ADAPTED = (
-    "as adapted in the software (a non-negative matrix factorisation of the text, "
-    "averaged over the links, sets its start and its priors)"
+    "In the software's variant, topics are first found by non-negative factorisation of the "
+    "TF-IDF matrix, averaged over linked documents. A variational encoder with a text channel and "
+    "a graph channel, mixed by ξ, is then trained to explain the words and the links, and its "
+    "topic shares are refined on each document's own words. A topic's words are weighted by how "
+    "much more often its documents hold them than all documents do."
 )
+_REPAIRED = (
+    "The network was the published one, with tanh layers, linear output layers, self-loops, a "
+    "sampled link loss, and topics started from a non-negative factorisation of the TF-IDF matrix."
+)
+_FIRST_ADAPTED = (
+    "The software's first version adapted the model: a non-negative matrix factorisation of the "
+    "text, averaged over the links, set its start and its priors."
+)
+_FIRST_PRINTED = "The equations were those printed in the paper."
 
 
-def _methods(variant: str, settings: LantmSettings, corpus: Corpus) -> Iterator[str]:
+def is_format_1(fit: TopicFit) -> bool:
+    """Whether the fit comes from the first release, whose encoders had these weights."""
+    return "encoder.mlp.weight" in fit.weights
+
+
+def _methods(settings: LantmSettings, corpus: Corpus) -> Iterator[str]:
     yield (
-        f"We fitted the layer-assisted neural topic model (LANTM; {_CITED['wang2021lantm']}), "
-        f"{variant}, with K = {settings.topics} topics, a link weight of ξ = {settings.xi:g} and "
+        f"We fitted the layer-assisted neural topic model (LANTM; {_CITED['wang2021lantm']}) "
+        f"with K = {settings.topics} topics, a link weight of ξ = {settings.xi:g} and "
         f"seed {settings.seed}."
     )
     if corpus.links.empty and settings.xi:
         yield "For want of links, each document was joined to its 10 most similar texts."
+
+
+def _outdated(fit: TopicFit) -> str | None:
+    if not is_format_1(fit):
+        return None
+    return (
+        "This project was trained by an earlier version, whose topic shares are flatter than "
+        "the truth: themes look more alike in size, and trends look weaker. Its numbers have been "
+        "kept as they were. Train again before you print shares or trends."
+    )
 
 
 LANTM = Model(
@@ -37,7 +64,9 @@ LANTM = Model(
     label="LANTM (recommended)",
     settings=LantmSettings,
     code=f"{__package__}.model",
-    methods=partial(_methods, _ADAPTED),
+    methods=_methods,
+    variant=lambda fit: [_FIRST_ADAPTED if is_format_1(fit) else _ADAPTED],
+    outdated=_outdated,
     references=read_references(__package__, _CITED),
     options=("xi",),
     weight="xi",
@@ -45,8 +74,8 @@ LANTM = Model(
 LANTM_PAPER = replace(
     LANTM,
     name="lantm-paper",
-    label="LANTM exactly as published (small collections)",
-    methods=partial(_methods, "as published"),
+    label="LANTM with the paper's network (slower)",
+    variant=lambda fit: [_FIRST_PRINTED if is_format_1(fit) else _REPAIRED],
     slowness=20,
 )
 NMF = Model(

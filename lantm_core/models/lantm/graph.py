@@ -1,6 +1,6 @@
 """The document graph, and the ways in which the model averages over it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -8,11 +8,10 @@ import scipy.sparse as sp
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
-from torch_geometric.nn.conv.gcn_conv import gcn_norm
 
 from lantm_core.data.dataset import Dataset, NewDocuments
 from lantm_core.models.kernels import Sparse
-from lantm_core.numerics.matrices import tfidf, undirected_graph
+from lantm_core.numerics.matrices import scale_rows, tfidf, undirected_graph
 from lantm_core.numerics.neighbours import nearest_neighbours
 
 TEXT_NEIGHBOURS = 10
@@ -53,51 +52,35 @@ def joint_links(dataset: Dataset, known: sp.csr_matrix, new: NewDocuments) -> sp
     return sp.bmat(blocks, format="csr", dtype=np.float32)
 
 
-def symmetrically_normalised(links: Sparse) -> Sparse:
-    """D^−½ Π D^−½, where D holds the rows' sums."""
-    edges = torch.stack([links.columns, links.rows]).long()
-    _, weights = gcn_norm(edges, num_nodes=links.shape[0], add_self_loops=False)
-    return replace(links, values=weights)
-
-
 @dataclass(frozen=True, eq=False)
 class Graph:
-    """Row i of Π lists the documents that i listens to; d_i counts them and i itself.
+    """walk: P_ij ∝ (Π + I)_ij / √d_j, in rows that sum to 1.
 
-    walk: P_ij = (Π + I)_ij / d_i.
-    adjacency: Ã_ij = (Π + I)_ij / √(d_i d_j).
+    Row i of Π lists the documents that i listens to, and d_i counts them and i itself. A link to
+    a document that everything is linked to says little, so it can't pull all into one topic.
     """
 
     walk: Sparse
-    adjacency: Sparse
 
     @classmethod
     def from_links(cls, links: sp.csr_matrix, device: torch.device) -> Self:
-        size = links.shape[0]
-        looped = Sparse.from_scipy((links + sp.eye(size, dtype=np.float32)).tocsr(), device)
-        shares = (1 / looped.pointers.diff()).index_select(0, looped.rows)
-        return cls(replace(looped, values=shares), symmetrically_normalised(looped))
-
-    def mean_links(self, documents: int) -> float:
-        """Of the first `documents`."""
-        return int(self.walk.pointers[documents]) / documents - 1
+        walk = (links + sp.eye(links.shape[0], dtype=np.float32)).tocsr()
+        walk.data = (np.diff(walk.indptr).astype(np.float32) ** -0.5)[walk.indices]
+        return cls(Sparse.from_scipy(scale_rows(walk, 1 / np.ravel(walk.sum(axis=1))), device))
 
     def spread(self, own: Tensor, weight: float, rounds: int, backwards: bool = False) -> Tensor:
         """S·own, by y ← (1 − weight)·own + weight·Py, `rounds` times. `backwards` gives Sᵀ·own."""
         step = self.walk.transposed_times if backwards else self.walk.times
         own = mixed = own.contiguous()
         for _ in range(rounds if weight else 0):
-            mixed = own.lerp(step(mixed), weight)
+            mixed = step(mixed).lerp_(own, 1 - weight)
         return mixed
 
-    def sample(self, rows: Tensor, count: int, generator: torch.Generator) -> tuple[Tensor, Tensor]:
-        """Draw among each row's neighbours and itself: documents and weights, (rows, count).
-
-        The weights make Σ_c weight_ic · y[document_ic] an unbiased estimate of (Ãy)_i.
-        """
-        starts = self.adjacency.pointers[rows, None]
-        degrees = self.adjacency.pointers[rows + 1, None] - starts
-        draws = torch.randint(2**31, (len(rows), count), generator=generator, device=rows.device)
-        places = starts + draws % degrees
-        weights = self.adjacency.values[places] * degrees / count
-        return self.adjacency.columns[places].long(), weights
+    def step(self, rows: Tensor, generator: torch.Generator) -> Tensor:
+        """For each of `rows`, a document drawn from its row of P. `generator` is the CPU's."""
+        walk = self.walk.take(rows)
+        draws = torch.rand(len(rows), generator=generator, dtype=torch.float64).to(rows.device)
+        reached = walk.values.double().cumsum(0)
+        first, last = walk.pointers[:-1].long(), walk.pointers[1:].long() - 1
+        places = torch.searchsorted(reached, reached[last] - draws)
+        return walk.columns[places.clamp(first, last)].long()

@@ -1,7 +1,8 @@
-"""What a fit needs that ξ does not change, so that the fits of a sweep can share it."""
+"""What a fit starts from. The fits of a sweep share the parts that ξ does not change."""
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -10,13 +11,16 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from lantm_core.data.dataset import Dataset
+from lantm_core.data.progress import Progress
 from lantm_core.models.kernels import Sparse
 from lantm_core.models.lantm.graph import TEXT_NEIGHBOURS, Graph, training_links
-from lantm_core.models.lantm.nmf import singular_basis
-from lantm_core.numerics.matrices import tfidf
+from lantm_core.models.lantm.nmf import Smoother, factorise, first_shares, singular_basis
+from lantm_core.models.lantm.recipe import Recipe
+from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.numerics.neighbours import nearest_neighbours
 
 Part = TypeVar("Part")
+_PROBES = 64  # random directions, which estimate the lengths of rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,12 +29,12 @@ class Groundwork:
     device: torch.device
     shared: dict[Hashable, Any]
 
-    def text(self, idf_power: float) -> Sparse:
+    def counts(self) -> Sparse:
+        return self._once("counts", lambda: Sparse.from_scipy(self.dataset.counts, self.device))
+
+    def text(self) -> Sparse:
         """X, (D, V): sublinear TF-IDF in rows of length 1."""
-        counts, idf = self.dataset.counts, self.dataset.idf**idf_power
-        return self._once(
-            ("text", idf_power), lambda: Sparse.from_scipy(tfidf(counts, idf), self.device)
-        )
+        return self._once("text", lambda: Sparse.from_scipy(self.dataset.tfidf, self.device))
 
     def nearest(self, xi: float) -> NDArray[np.int32] | None:
         """Each document's nearest texts, if they have to stand in for links."""
@@ -49,10 +53,40 @@ class Groundwork:
             ),
         )
 
-    def singular_basis(self, idf_power: float, topics: int, seed: int) -> Tensor:
-        return self._once(
-            ("basis", idf_power, topics, seed),
-            lambda: singular_basis(self.text(idf_power), topics, seed),
+    def first_topics(self, settings: LantmSettings, recipe: Recipe, progress: Progress) -> Tensor:
+        """H, (K, V): NMF of the text averaged over the links.
+
+        Words that linked documents use come together, even if no document has both. A row that
+        nearly every document holds is a background, and no theme. Then one more row is fitted,
+        and that one is left out.
+        """
+        text, smooth = self.text(), self._smoother(settings.xi, recipe.smoothing_rounds)
+
+        def attempt(topics: int) -> tuple[Tensor, Tensor]:
+            seed = settings.seed
+            start = self._once(("basis", topics, seed), lambda: singular_basis(text, topics, seed))
+            basis = factorise(text, start, smooth, recipe.most_sweeps, progress)
+            return basis, _evenness(first_shares(text, basis))
+
+        basis, evenness = attempt(settings.topics)
+        if evenness.max() < recipe.background:
+            return basis
+        basis, evenness = attempt(settings.topics + 1)
+        return basis[evenness.argsort(stable=True)[:-1]]
+
+    def _smoother(self, xi: float, rounds: int) -> Smoother:
+        """S spreads by √ξ, and then cuts the rows of SX to their median length.
+
+        Averaging shortens a linked document's row, so isolated ones would each claim a topic.
+        """
+        if not xi:
+            return lambda dense, backwards: dense
+        text, spread = self.text(), partial(self.graph(xi).spread, weight=xi**0.5, rounds=rounds)
+        probes = torch.randn(text.shape[1], _PROBES, generator=torch.Generator().manual_seed(0))
+        lengths = spread(text.times(probes.to(self.device))).norm(dim=1, keepdim=True)
+        cuts = (lengths[lengths > 0].median() / lengths).clamp(max=1)
+        return lambda dense, backwards: (
+            spread(cuts * dense, backwards=True) if backwards else cuts * spread(dense)
         )
 
     def _once(self, name: Hashable, make: Callable[[], Part]) -> Part:
@@ -61,3 +95,8 @@ class Groundwork:
             self.shared[key] = make()
         part: Part = self.shared[key]
         return part
+
+
+def _evenness(shares: Tensor) -> Tensor:
+    """(K,): the share of a topic that nine documents in ten exceed, over its mean share."""
+    return shares.kthvalue(len(shares) // 10 + 1, dim=0).values / shares.mean(0)

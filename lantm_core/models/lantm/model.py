@@ -2,18 +2,19 @@
 
 import time
 from collections.abc import Hashable
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-import torch
 
 from lantm_core.data.dataset import Dataset, NewDocuments
 from lantm_core.data.fit import Inference, TopicFit
 from lantm_core.data.progress import Progress, Step, silent
-from lantm_core.errors import LantmError
 from lantm_core.models.device import choose_device, describe_device
-from lantm_core.models.lantm import default, paper
+from lantm_core.models.lantm import default, format1
+from lantm_core.models.lantm.description import is_format_1
 from lantm_core.models.lantm.graph import joint_links, training_links
 from lantm_core.models.lantm.groundwork import Groundwork
 from lantm_core.models.lantm.recipe import DEFAULT, Recipe
@@ -32,16 +33,10 @@ def fit(
     started = time.perf_counter()
     work = Groundwork(dataset, choose_device(settings.device), {} if shared is None else shared)
     progress(Step("Preparing the text and the links"))
-    try:
-        if settings.model == "lantm-paper":
-            trained = paper.train(work, settings, progress)
-        else:
-            trained = default.train(work, settings, progress, recipe)
-    except torch.OutOfMemoryError:
-        raise LantmError(
-            "This corpus does not fit in the GPU's free memory, even in small batches. "
-            "Choose the device 'cpu', or close other programs that use the GPU."
-        ) from None
+    if settings.model == "lantm-paper":
+        trained = _paper().train(work, settings, progress)
+    else:
+        trained = default.train(work, settings, progress, recipe)
     if (nearest := work.nearest(settings.xi)) is not None:
         trained.weights["nearest"] = nearest
     return largest_first(trained, started)
@@ -58,11 +53,18 @@ def transform(
         links = joint_links(dataset, links, new)
     else:
         links.resize(counts.shape[0], counts.shape[0])
-    if settings.model == "lantm-paper":
-        theta = paper.encode(weights, counts, links, xi)
+    if is_format_1(fitted):
+        theta = format1.encode(weights, counts, links, xi, trained)
+    elif settings.model == "lantm-paper":
+        theta = _paper().encode(weights, counts, links, xi)
     else:
         theta = default.encode(weights, counts, links, xi, trained)
     return Inference(theta[trained:].numpy().take(weights["order"], axis=1))
+
+
+def _paper() -> ModuleType:
+    """It alone needs torch_geometric, whose import takes longer than a default fit."""
+    return import_module(f"{__package__}.paper")
 
 
 def largest_first(trained: Trained, started: float) -> TopicFit:

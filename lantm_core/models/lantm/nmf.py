@@ -15,7 +15,7 @@ from lantm_core.models.kernels import TINY, Sparse
 _FLOOR = 1e-8  # above zero, so that a topic that has died can come back
 _OVERSAMPLING, _POWER_ROUNDS = 10, 4
 _FOLD_IN_SWEEPS = 8
-_SWEEPS_PER_CHECK, _MOST_SWEEPS, _SETTLED_COSINE = 5, 40, 0.998
+_SWEEPS_PER_CHECK, _SETTLED_COSINE = 5, 0.998
 
 Smoother = Callable[[Tensor, bool], Tensor]
 
@@ -43,14 +43,16 @@ def singular_basis(text: Sparse, topics: int, seed: int) -> Tensor:
     return normalize((vectors * heavier).clamp(min=_FLOOR))
 
 
-def factorise(text: Sparse, basis: Tensor, smooth: Smoother, progress: Progress) -> Tensor:
+def factorise(
+    text: Sparse, basis: Tensor, smooth: Smoother, most_sweeps: int, progress: Progress
+) -> Tensor:
     """Improve `basis` for M = SX until it stops turning. SX is never formed.
 
     smooth(y, backwards) is Sy, or Sᵀy if `backwards`.
     """
     loadings, basis = basis.new_zeros(len(basis), text.shape[0]), basis.clone()
-    for done in range(0, _MOST_SWEEPS, _SWEEPS_PER_CHECK):
-        progress(Step("Finding the first topics", done, _MOST_SWEEPS))
+    for done in range(0, most_sweeps, _SWEEPS_PER_CHECK):
+        progress(Step("Finding the first topics", done, most_sweeps))
         before = basis.clone()
         for _ in range(_SWEEPS_PER_CHECK):
             sweep(loadings, smooth(text.times(basis.T), False).T, basis @ basis.T)
@@ -67,6 +69,11 @@ def fold_in(evidence: Tensor, basis: Tensor) -> Tensor:
     """W ≥ 0 that minimises ‖M − WH‖, from the `evidence` MHᵀ. Both are (D, K)."""
     loadings = evidence.new_zeros(evidence.shape[::-1])
     return sweep(loadings, evidence.T, basis @ basis.T, _FOLD_IN_SWEEPS).T.contiguous()
+
+
+def first_shares(text: Sparse, basis: Tensor) -> Tensor:
+    """(D, K): the part of each row of X that each row of H accounts for."""
+    return shares(fold_in(text.times(basis.T), basis) * basis.sum(1))
 
 
 def shares(amounts: Tensor) -> Tensor:

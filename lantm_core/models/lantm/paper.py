@@ -1,90 +1,106 @@
-"""The `lantm-paper` preset: the equations as Wang, Li and Ouyang (IJCAI 2021) print them."""
+"""`lantm-paper`: the network of Wang, Li and Ouyang (IJCAI 2021), with the repairs that it needs.
 
-from collections.abc import Iterator
+As printed, it gives every document the same topics. docs/lantm.md lists each departure.
+"""
 
 import scipy.sparse as sp
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import logsigmoid, normalize
+from torch_geometric.nn import GCNConv
+from torch_geometric.nn.conv.gcn_conv import gcn_norm
 
-from lantm_core.data.progress import Progress
-from lantm_core.errors import LantmError
+from lantm_core.data.progress import Progress, Step
 from lantm_core.models.kernels import Sparse, word_log_likelihood
-from lantm_core.models.lantm.graph import symmetrically_normalised, training_links
+from lantm_core.models.lantm.graph import training_links
 from lantm_core.models.lantm.groundwork import Groundwork
 from lantm_core.models.lantm.loss import divergence, link_log_likelihood
-from lantm_core.models.lantm.network import AssistedLayer, Gaussian, initialised
+from lantm_core.models.lantm.network import Gaussian
+from lantm_core.models.lantm.nmf import shares
+from lantm_core.models.lantm.recipe import DEFAULT
 from lantm_core.models.lantm.settings import LantmSettings
-from lantm_core.models.lantm.training import minimise
 from lantm_core.models.lantm.weights import Trained, Weights, encoder_weights, load_encoder
 
-MOST_DOCUMENTS = 5_000
-_HIDDEN, _EPOCHS, _RATE = 64, 200, 0.01
+HIDDEN, LAYERS, EPOCHS = 64, 3, 150
+RATE, LINK_WEIGHT = 0.003, 50
 
 
 class PaperEncoder(nn.Module):
-    """Three sigmoid layers in each channel, and sigmoid heads on the MLP's (eq. 10 to 13)."""
+    """H' = ψ(ÃHW⁽ᵍ⁾) and Z' = ψ((ξH + (1 − ξ)Z)W + b), from H = Z = N (eq. 10 to 13)."""
 
     def __init__(self, words: int, topics: int) -> None:
         super().__init__()
-        self.mlp = nn.Linear(words, _HIDDEN)
-        self.gcn = nn.Linear(words, _HIDDEN, bias=False)
-        self.layers = nn.ModuleList(AssistedLayer(_HIDDEN, torch.sigmoid) for _ in range(2))
-        self.head = nn.Linear(_HIDDEN, 2 * topics)
+        widths = [words] + [HIDDEN] * (LAYERS - 1)
+        self.mlp = nn.ModuleList(nn.Linear(width, HIDDEN) for width in widths)
+        self.gcn = nn.ModuleList(  # the heads read the MLP, so a last GCN layer would go unread
+            GCNConv(width, HIDDEN, normalize=False, bias=False) for width in widths[:-1]
+        )
+        self.head = nn.Linear(HIDDEN, 2 * topics)
 
-    def forward(self, counts: Sparse, adjacency: Sparse, xi: float) -> Gaussian:
-        z = torch.sigmoid(counts @ self.mlp.weight.T + self.mlp.bias)
-        h = torch.sigmoid(adjacency @ (counts @ self.gcn.weight.T))
-        for layer in self.layers:
-            z, h = layer(z, h, adjacency, xi)
-        mean, variance = self.head(z).chunk(2, dim=1)
-        return Gaussian(torch.sigmoid(mean), logsigmoid(variance))
+    def forward(self, counts: Tensor, adjacency: Tensor, xi: float) -> Gaussian:
+        """counts: N, (D, V). adjacency: Ã, (D, D). Both are sparse."""
+        mixed = h = counts
+        for mlp, gcn in zip(self.mlp, self.gcn, strict=False):
+            h = gcn(h, adjacency).tanh()
+            mixed = mlp(mixed).tanh().lerp(h, xi)
+        return Gaussian(*self.head(self.mlp[-1](mixed).tanh()).chunk(2, dim=1))
 
 
 def train(work: Groundwork, settings: LantmSettings, progress: Progress) -> Trained:
     dataset, device, xi = work.dataset, work.device, settings.xi
-    if len(dataset) > MOST_DOCUMENTS:
-        raise LantmError(
-            f"lantm-paper compares every pair of documents, so it takes at most "
-            f"{MOST_DOCUMENTS:,}, and this corpus has {len(dataset):,}. Use the model 'lantm'."
-        )
-    links, words = training_links(dataset, xi, work.nearest(xi)), len(dataset.words)
-    counts, adjacency = Sparse.from_scipy(dataset.counts, device), _normalised(links, device)
-    linked = torch.as_tensor((links + sp.eye(len(dataset))).astype(bool).toarray(), device=device)
-    generator = torch.Generator(device).manual_seed(settings.seed)
-    encoder = initialised(lambda: PaperEncoder(words, settings.topics), settings.seed, device)
-    logits = nn.Parameter(torch.randn(settings.topics, words, generator=generator, device=device))
-
-    def bounds() -> Iterator[Tensor]:
-        while True:
-            posterior = encoder(counts, adjacency, xi)
-            noise = torch.randn(posterior.mean.shape, generator=generator, device=device)
-            theta = posterior.sample(noise).softmax(1)
-            fit = word_log_likelihood(counts, theta, logits.softmax(1).T)
-            if xi:
-                unit = normalize(theta)
-                fit = fit + link_log_likelihood(unit @ unit.T, linked)
-            yield (divergence(posterior) - fit) / len(dataset)
-
-    optimiser = torch.optim.Adam([*encoder.parameters(), logits], lr=_RATE, fused=True)
-    losses = minimise(bounds(), optimiser, _EPOCHS, None, progress)
-    theta, text_theta = (_theta(encoder, counts, adjacency, weight) for weight in (xi, 0))
-    return Trained(theta, text_theta, logits.detach().softmax(1), encoder_weights(encoder), losses)
+    links = training_links(dataset, xi, work.nearest(xi))
+    counts, adjacency = _tensor(dataset.counts, device), _normalised(links, device)
+    sources, targets = (torch.as_tensor(ends, device=device).long() for ends in links.nonzero())
+    generator = torch.Generator().manual_seed(settings.seed)
+    encoder = _encoder(len(dataset.words), settings.topics, settings.seed).to(device)
+    first_phi = shares(work.first_topics(settings.changed(xi=0), DEFAULT, progress))
+    logits = nn.Parameter((first_phi + 0.01 / len(dataset.words)).log())
+    optimiser, losses = torch.optim.Adam([*encoder.parameters(), logits], lr=RATE, fused=True), []
+    for epoch in range(EPOCHS):
+        posterior = encoder(counts, adjacency, xi)
+        noise = torch.randn(posterior.mean.shape, generator=generator).to(device)
+        theta = posterior.sample(noise).softmax(1)
+        fit = word_log_likelihood(work.counts(), theta, logits.softmax(1).T)
+        if len(sources):
+            strangers = torch.randint(len(dataset), sources.shape, generator=generator).to(device)
+            ends = (theta.index_select(0, rows) for rows in (sources, targets, strangers))
+            fit = fit + LINK_WEIGHT * len(dataset) / len(sources) * link_log_likelihood(*ends)
+        loss = (divergence(posterior) - fit) / len(dataset)
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        losses.append(loss.item())
+        progress(Step("Training", epoch + 1, EPOCHS, losses[-1]))
+    theta = _theta(encoder, counts, adjacency, xi)
+    alone = _theta(encoder, counts, _normalised(sp.csr_matrix(links.shape), device), xi)
+    phi = logits.detach().softmax(1)
+    return Trained(theta, alone, phi, encoder_weights(encoder), tuple(losses))
 
 
 def encode(weights: Weights, counts: sp.csr_matrix, links: sp.csr_matrix, xi: float) -> Tensor:
-    cpu = torch.device("cpu")
-    encoder = initialised(lambda: PaperEncoder(counts.shape[1], len(weights["order"])), 0, cpu)
+    cpu, encoder = torch.device("cpu"), _encoder(counts.shape[1], len(weights["order"]), 0)
     load_encoder(encoder, weights)
-    return _theta(encoder, Sparse.from_scipy(counts, cpu), _normalised(links, cpu), xi)
+    return _theta(encoder, _tensor(counts, cpu), _normalised(links, cpu), xi)
+
+
+def _encoder(words: int, topics: int, seed: int) -> PaperEncoder:
+    with torch.random.fork_rng(devices=[]):  # the caller's random numbers stay as they were
+        torch.default_generator.manual_seed(seed)
+        return PaperEncoder(words, topics)
 
 
 @torch.no_grad()
-def _theta(encoder: PaperEncoder, counts: Sparse, adjacency: Sparse, xi: float) -> Tensor:
+def _theta(encoder: PaperEncoder, counts: Tensor, adjacency: Tensor, xi: float) -> Tensor:
     posterior: Gaussian = encoder(counts, adjacency, xi)
     return posterior.mean.softmax(1)
 
 
-def _normalised(links: sp.csr_matrix, device: torch.device) -> Sparse:
-    """Π̃, without the self-loops that the default adds."""
-    return symmetrically_normalised(Sparse.from_scipy(links, device))
+def _normalised(links: sp.csr_matrix, device: torch.device) -> Tensor:
+    """Ã = D^−½ (Π + I) D^−½, where D holds the rows' sums."""
+    looped = (links + sp.eye(links.shape[0])).tocoo()
+    edges = torch.stack([torch.as_tensor(looped.col), torch.as_tensor(looped.row)]).long()
+    looped.data = gcn_norm(edges, num_nodes=links.shape[0], add_self_loops=False)[1].numpy()
+    return _tensor(looped.tocsr(), device)
+
+
+def _tensor(matrix: sp.csr_matrix, device: torch.device) -> Tensor:
+    return Sparse.from_scipy(matrix, device).tensor

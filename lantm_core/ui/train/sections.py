@@ -6,21 +6,17 @@ import streamlit as st
 
 from lantm_core import models
 from lantm_core.data.limits import limits
-from lantm_core.data.settings import TextSettings
-from lantm_core.data.settings.typed import as_typed
 from lantm_core.jobs.job import Job
 from lantm_core.models.description import Model
 from lantm_core.pipeline.training import suggested_topics
 from lantm_core.plots.loss_curve import loss_curve
-from lantm_core.project.drafts import Draft, add_draft, current_draft
-from lantm_core.project.project import Project
+from lantm_core.project.drafts import Draft, current_draft
 from lantm_core.ui.server import dispatcher
 from lantm_core.ui.shared import navigation, session
 from lantm_core.ui.shared.forms import settings_fields
+from lantm_core.ui.shared.retraining import SOURCES, draft_from, model_control
 from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import empty_state, literal, notice, show_figure
-
-_SOURCES = ("Text and links", "Text and the label column")
 
 
 def require_draft() -> Draft:
@@ -29,22 +25,10 @@ def require_draft() -> Draft:
     if draft is None:
         empty_state("Training needs documents. Add yours, or try the sample.", "data")
         if project and st.button("Train again on the open project's documents"):
-            _draft_from(project)
+            draft_from(project)
             st.rerun()
         st.stop()
     return draft
-
-
-def _draft_from(project: Project) -> None:
-    """The project's documents, with its settings in the controls."""
-    model, text = project.run.settings.model, project.run.settings.text
-    usual = TextSettings.checked(**model.text_defaults()).model_dump()
-    own = {name: value for name, value in text.model_dump().items() if value != usual[name]}
-    draft = add_draft(session.workspace(), project.run.corpus, project.name, own)
-    supervised = project.run.model.needs_labels
-    values = {f"train-{name}": as_typed(value) for name, value in model.model_dump().items()}
-    values[_model_control(supervised)] = model.model
-    draft.memory.update(values | {"train-from": _SOURCES[supervised]})
 
 
 def model_options(draft: Draft) -> dict[str, Any]:
@@ -102,10 +86,6 @@ def show_result(job: Job | None) -> None:
         notice(warning, "warning")
 
 
-def _model_control(supervised: bool) -> str:
-    return "train-supervised-variant" if supervised else "train-variant"
-
-
 def _offered(supervised: bool) -> list[Model]:
     return [model for model in models.MODELS.values() if model.needs_labels == supervised]
 
@@ -114,7 +94,7 @@ def _model_choice(draft: Draft, supervised: bool) -> Model:
     labels = {model.name: model.label for model in _offered(supervised)}
     if len(labels) == 1:
         return models.named(*labels)
-    options = kept(draft, _model_control(supervised))
+    options = kept(draft, model_control(supervised))
     name = st.selectbox("Model", list(labels), format_func=labels.__getitem__, **options)
     return models.named(name)
 
@@ -126,7 +106,7 @@ def _wants_outcome(draft: Draft) -> bool:
         "for unlabelled rows too.",
     ]
     options = kept(draft, "train-from")
-    return st.radio("Learn the topics from", _SOURCES, captions=captions, **options) == _SOURCES[1]
+    return st.radio("Learn the topics from", SOURCES, captions=captions, **options) == SOURCES[1]
 
 
 def _topics_input(draft: Draft) -> int:

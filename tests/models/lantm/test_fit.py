@@ -10,22 +10,24 @@ import lantm_core
 from benchmarks.planted import TOPICS, WORDS, Planted
 from lantm_core.analysis.topics.coherence import most_probable
 from lantm_core.data.dataset import Dataset
-from lantm_core.errors import CancelledError, LantmError
-from lantm_core.models.lantm import baseline, default, paper, start
+from lantm_core.data.settings import TextSettings
+from lantm_core.errors import CancelledError
+from lantm_core.models.lantm import baseline, paper
 from lantm_core.models.lantm import model as lantm
-from lantm_core.models.lantm.groundwork import Groundwork
 from lantm_core.models.lantm.recipe import DEFAULT
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.numerics.matrices import scale_rows, undirected_graph
+from lantm_core.pipeline.training import build_dataset
+from lantm_core.run import RunSettings
+from tests.support.planted import planted_corpus
 
 SETTINGS = LantmSettings(topics=4, device="cpu")
-SMALL_BATCHES = replace(DEFAULT, batch_bytes=1)
 PRESETS = ["lantm", "lantm-paper"]
 
 
 @pytest.fixture(autouse=True)
 def few_paper_epochs(monkeypatch):
-    monkeypatch.setattr(paper, "_EPOCHS", 20)
+    monkeypatch.setattr(paper, "EPOCHS", 20)
 
 
 def fit(dataset, **changes):
@@ -67,10 +69,10 @@ def test_words_that_all_documents_share_do_not_become_their_main_topic():
         fit,
         lambda data: fit(data, xi=0),
         lambda data: fit(unlinked(data)),
-        lambda data: lantm.fit(data, SETTINGS, recipe=SMALL_BATCHES),
+        lambda data: fit(data, model="lantm-paper"),
         lambda data: baseline.fit(data, SETTINGS),
     ],
-    ids=["default", "text only", "no links", "mini-batches", "nmf"],
+    ids=["default", "text only", "no links", "paper", "nmf"],
 )
 def test_planted_topics_are_recovered(planted, train):
     result = train(planted)
@@ -97,9 +99,12 @@ def test_isolated_documents_take_their_own_topics(planted):
     assert result.theta[160:].max(axis=1).min() > 0.5
 
 
-def test_linked_documents_draw_together_as_xi_grows(planted):
-    rows, columns = planted.graph.nonzero()
-    thetas = [fit(planted, xi=xi).theta for xi in (0, 0.4, 0.8)]
+def test_linked_documents_draw_together_as_xi_grows():
+    """The texts are so short that they leave the links something to say."""
+    settings = RunSettings(text=TextSettings(pretokenized=True))
+    dataset = build_dataset(planted_corpus(documents=200, length=4), settings)[1]
+    rows, columns = dataset.graph.nonzero()
+    thetas = [fit(dataset, xi=xi).theta for xi in (0, 0.4, 0.8)]
     gaps = [np.abs(theta[rows] - theta[columns]).sum() for theta in thetas]
     assert gaps[0] > gaps[1] > gaps[2]
 
@@ -166,40 +171,11 @@ def test_cancelling(planted):
         lantm.fit(planted, SETTINGS, cancel)
 
 
-def test_the_paper_preset_refuses_a_large_corpus(planted, monkeypatch):
-    monkeypatch.setattr(paper, "MOST_DOCUMENTS", 199)
-    with pytest.raises(LantmError, match=r"at most 199.*has 200.*'lantm'"):
-        fit(planted, model="lantm-paper")
-
-
-def limit_memory(monkeypatch, documents):
-    likelihood = default.word_log_likelihood
-
-    def limited(words, theta, phi):
-        if len(theta) > documents:
-            raise torch.OutOfMemoryError
-        return likelihood(words, theta, phi)
-
-    monkeypatch.setattr(default, "word_log_likelihood", limited)
-
-
-def test_running_out_of_memory_falls_back_to_smaller_batches(planted, monkeypatch):
-    limit_memory(monkeypatch, 100)
-    assert agreement(fit(planted).theta) > 0.97
-
-
-def test_running_out_of_memory_in_the_smallest_batch_names_the_remedy(planted, monkeypatch):
-    limit_memory(monkeypatch, 1)
-    with pytest.raises(LantmError, match="device 'cpu'"):
-        fit(planted)
-
-
 @pytest.mark.skipif(not torch.cuda.is_available(), reason="no CUDA device")
-@pytest.mark.parametrize("recipe", [DEFAULT, SMALL_BATCHES], ids=["one batch", "mini-batches"])
-def test_cuda_agrees_with_the_cpu_and_with_itself(planted, recipe):
+@pytest.mark.parametrize("model", PRESETS)
+def test_cuda_agrees_with_the_cpu_and_with_itself(planted, model):
     cpu, cuda, again = (
-        lantm.fit(planted, SETTINGS.changed(device=device), recipe=recipe)
-        for device in ("cpu", "cuda", "cuda")
+        fit(planted, device=device, model=model) for device in ("cpu", "cuda", "cuda")
     )
     assert cuda.device.startswith("cuda")
     assert_same(cuda, again)
@@ -208,16 +184,17 @@ def test_cuda_agrees_with_the_cpu_and_with_itself(planted, recipe):
     np.testing.assert_allclose(cuda.phi[matched], cpu.phi, atol=0.01)
 
 
-def test_isolated_documents_weigh_no_more_in_the_start_than_linked_ones():
-    planted, strays = Planted(500), 100
+def test_isolated_documents_claim_no_topics_of_their_own():
+    planted, strays = Planted(750), 150
     pairs = planted.pairs()
     links = undirected_graph(pairs[pairs.min(axis=1) >= strays], planted.documents)
-    work = Groundwork(replace(planted.dataset(), graph=links), torch.device("cpu"), {})
-    text, graph = work.text(1), work.graph(0.8)
-    averaged = graph.spread(torch.tensor(work.dataset.tfidf.toarray()), 0.8, 2).norm(dim=1)
-    weighted = averaged * start._row_weights(text, graph, 0.8)[:, 0]
-    assert averaged[:strays].mean() > 1.5 * averaged[strays:].mean()
-    assert 0.8 < weighted[:strays].mean() / weighted[strays:].mean() < 1.2
+    theta = fit(replace(planted.dataset(), graph=links), topics=TOPICS).theta
+    assert np.bincount(theta[strays:].argmax(axis=1), minlength=TOPICS).tolist().count(0) <= 1
+
+
+def test_a_document_linked_to_all_others_does_not_pull_them_into_one_topic(planted):
+    star = undirected_graph(np.column_stack([np.zeros(200, int), np.arange(200)]), 200)
+    assert agreement(fit(replace(planted, graph=star)).theta) > 0.97
 
 
 def test_a_few_hundred_real_papers_spread_over_their_topics(real_data):

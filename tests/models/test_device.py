@@ -1,0 +1,84 @@
+"""A GPU that is full or unusable, by injected faults."""
+
+import weakref
+
+import pytest
+import torch
+
+from lantm_core import models
+from lantm_core.errors import LantmError
+from lantm_core.models import device
+from lantm_core.models.lantm import model as lantm
+from lantm_core.pipeline.training import fit_run
+
+NO_KERNEL = "CUDA error: no kernel image is available for execution on the device\nCompile with…"
+FAULTS = {
+    "too little free memory": lambda: torch.OutOfMemoryError("CUDA out of memory."),
+    "no kernel image": lambda: RuntimeError(NO_KERNEL),
+    "CUBLAS_STATUS_ALLOC_FAILED": lambda: RuntimeError("CUBLAS_STATUS_ALLOC_FAILED"),
+}
+
+
+@pytest.fixture
+def gpu(monkeypatch):
+    """Break a pretended GPU at its first operation, or in the fit. Returns what then happened."""
+    events, real_fit = [], lantm.fit
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch.cuda, "empty_cache", lambda: events.append("cache emptied"))
+
+    def fail(fault, at_once):
+        def trial():
+            if at_once:
+                raise fault()
+
+        def fit(dataset, settings, *others):
+            events.append(settings.device)
+            if settings.device == "cuda":
+                held = torch.ones(1)
+                weakref.finalize(held, events.append, "tensors freed")
+                raise fault()
+            return real_fit(dataset, settings, *others)
+
+        monkeypatch.setattr(device, "_try_gpu", trial)
+        monkeypatch.setattr(lantm, "fit", fit)
+        return events
+
+    return fail
+
+
+def train(run, wanted):
+    settings = run.settings.changed(model=run.settings.model.changed(device=wanted))
+    return fit_run(run.corpus, run.vocabulary, run.dataset, settings)
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+@pytest.mark.parametrize("cause", FAULTS)
+def test_with_auto_a_failing_gpu_costs_only_a_warning(run, gpu, cause, at_once):
+    events = gpu(FAULTS[cause], at_once)
+    again = train(run, "auto")
+    assert events == (["cpu"] if at_once else ["cuda", "tensors freed", "cache emptied", "cpu"])
+    assert cause in again.warnings[0] and "The CPU was used" in again.warnings[0]
+    assert again.fit.device == "cpu" and again.settings.model.device == "auto"
+    assert (again.fit.theta.argmax(axis=1) == run.fit.theta.argmax(axis=1)).all()
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+@pytest.mark.parametrize("cause", FAULTS)
+def test_with_cuda_it_is_an_error_with_a_remedy(run, gpu, cause, at_once):
+    events = gpu(FAULTS[cause], at_once)
+    with pytest.raises(LantmError, match=f"{cause}.*'auto' or 'cpu'"):
+        train(run, "cuda")
+    assert "cpu" not in events
+
+
+def test_an_unusable_card_is_not_announced_or_counted(gpu):
+    gpu(FAULTS["no kernel image"], at_once=True)
+    assert (models.warm_up(), device.gpu_count()) == ("cpu", 0)
+
+
+def test_other_faults_are_not_blamed_on_the_gpu(run, gpu):
+    events = gpu(lambda: RuntimeError("shapes differ"), at_once=False)
+    with pytest.raises(RuntimeError, match="shapes differ"):
+        train(run, "auto")
+    assert "cpu" not in events
