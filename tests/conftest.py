@@ -1,4 +1,5 @@
 import os
+import shutil
 from pathlib import Path
 
 import pytest
@@ -151,6 +152,20 @@ def open_page(workspace, monkeypatch):
         return app
 
     return open_page
+
+
+@pytest.fixture(scope="session")
+def program():
+    """The path of an installed program. Without it the test is skipped, or in CI fails."""
+
+    def program(name):
+        path = shutil.which(name) or shutil.which(name, path="/usr/sbin")
+        if path is None:
+            stop = pytest.fail if os.environ.get("LANTM_REQUIRE_BROWSER") else pytest.skip
+            stop(f"this test needs {name} on PATH")
+        return path
+
+    return program
 
 
 @pytest.fixture(scope="session")

@@ -22,11 +22,16 @@ import click
 @click.option(
     "--shared", is_flag=True, help="Private workspaces on loopback too, as behind a reverse proxy."
 )
+@click.option(
+    "--base-path", metavar="PATH", help="Serve under this sub-path, such as /lantm, for a proxy."
+)
 @click.option("--workers", type=click.IntRange(1), help="How many jobs run at once. By default 2.")
 @click.option("--ray", metavar="ADDRESS", help="Run sweeps on this Ray cluster.")
 @click.option("--no-openalex", is_flag=True, help="Offer no search or look-up in OpenAlex.")
 @click.option("--browser/--no-browser", default=True, help="Open the app in your browser.")
-def command(port: int | None, address: str, browser: bool, **settings: object) -> None:
+def command(
+    port: int | None, address: str, base_path: str | None, browser: bool, **settings: object
+) -> None:
     """Open the app in your browser."""
     from streamlit.web.cli import main as streamlit
 
@@ -37,6 +42,8 @@ def command(port: int | None, address: str, browser: bool, **settings: object) -
     flags = [f"--server.address={address}", f"--server.maxUploadSize={limits().upload_mb}"]
     if port:
         flags.append(f"--server.port={port}")
+    if base_path:
+        flags.append(f"--server.baseUrlPath={base_path.strip('/')}")
     if not browser:
         flags.append("--server.headless=true")
     if address not in ("127.0.0.1", "localhost", "::1") or settings["shared"]:

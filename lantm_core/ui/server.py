@@ -61,6 +61,7 @@ async def _give_key(request: Request, call_next: RequestResponseEndpoint) -> Res
             KEY_COOKIE,
             key if visitors.is_key(key) else visitors.new_key(),
             max_age=400 * visitors.SECONDS_A_DAY,  # the longest that browsers allow
+            path=f"/{st.get_option('server.baseUrlPath').strip('/')}",
             httponly=True,
             secure="https" in (request.url.scheme, request.headers.get("x-forwarded-proto")),
         )

@@ -49,7 +49,7 @@ class Server:
             stdout=subprocess.DEVNULL,
             **popen,
         )
-        wait_until(lambda: self.process.poll() is not None or _is_listening(port))
+        wait_until(lambda: self.process.poll() is not None or is_listening(port))
         assert self.process.poll() is None, "the server did not start"
 
     def children(self):
@@ -119,6 +119,6 @@ def _is_outside(url):
     return parts.scheme in ("http", "https", "ws", "wss") and parts.hostname != "127.0.0.1"
 
 
-def _is_listening(port):
+def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0

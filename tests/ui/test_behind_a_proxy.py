@@ -1,0 +1,81 @@
+"""The shared server behind nginx, set up as the manual says: HTTPS, under a sub-path."""
+
+import re
+import socket
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from lantm_core.project import visitors
+from lantm_core.ui.server import KEY_COOKIE
+from tests.support.browser import Server, Visitor, is_listening, wait_until
+from tests.support.planted import write_planted
+
+pytestmark = pytest.mark.browser
+MANUAL = Path(__file__).parents[2] / "docs/deployment.md"
+
+
+@contextmanager
+def nginx(program, folder, upstream):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    certificate = (
+        "req -x509 -newkey rsa:2048 -nodes -subj /CN=127.0.0.1 -keyout lantm.key -out lantm.pem"
+    )
+    subprocess.run([program("openssl"), *certificate.split()], cwd=folder, check=True)
+    (folder / "lantm.htpasswd").write_text("ada:{PLAIN}secret\n")
+    site = re.search(r"```nginx\n(.*?)```", MANUAL.read_text("utf-8"), re.DOTALL)[1]
+    site = re.sub("/etc/(ssl|nginx)", str(folder), site).replace("http://127.0.0.1:8501", upstream)
+    site = site.replace("listen 443", f"listen 127.0.0.1:{port}")
+    assert re.findall(r"listen (\S+)", site) == [f"127.0.0.1:{port}"]
+    assert re.findall(r"proxy_pass (\S+);", site) == [upstream]
+    kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    paths = "".join(f"{kind}_temp_path {kind};" for kind in kinds)
+    (folder / "nginx.conf").write_text(
+        "daemon off; master_process off; pid nginx.pid; events {}"
+        f"http {{ access_log off; {paths} {site} }}"
+    )
+    arguments = ["-p", folder, "-c", folder / "nginx.conf", "-e", "stderr"]
+    with subprocess.Popen([program("nginx"), *arguments]) as process:
+        try:
+            wait_until(lambda: process.poll() is not None or is_listening(port))
+            assert process.poll() is None, "nginx did not start"
+            yield f"https://127.0.0.1:{port}/lantm"
+        finally:
+            process.kill()
+
+
+def test_uploads_addresses_and_private_downloads(program, browser, run, tmp_path):
+    sign_in = {"username": "ada", "password": "secret"}
+    options = {"ignore_https_errors": True, "http_credentials": sign_in}
+    program("nginx")
+    with (
+        Server(tmp_path / "workspace", "--shared", "--base-path=/lantm") as server,
+        nginx(program, tmp_path, server.url) as url,
+        Visitor(browser, url, **options) as owner,
+        Visitor(browser, url, **options) as other,
+    ):
+        page = owner.open("data")
+        page.locator("input[type=file]").set_input_files(write_planted(tmp_path))
+        expect(page.get_by_test_id("stMetricValue").first).to_have_text("160")
+        (cookie,) = (c for c in owner.context.cookies() if c["name"] == KEY_COOKIE)
+        assert (cookie["secure"], cookie["path"]) == (True, "/lantm")
+
+        project = visitors.visitor_workspace(server.workspace, cookie["value"]).add(run, "Planted")
+        owner.open(f"topics?project={project.id}&topic=2")
+        link = page.locator(".document-link").first.evaluate("link => link.href")
+        assert link.startswith(f"{url}/document?project={project.id}&document=")
+
+        owner.visit("Projects")
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download").click()
+        assert download.value.suggested_filename == "Planted-K4.lantm"
+        assert download.value.path().read_bytes().startswith(b"PK")
+
+        other.page.goto(link)
+        expect(other.page.get_by_text("is somebody else's")).to_be_visible()
+        assert other.context.request.get(download.value.url).status == 403
+        assert owner.context.request.get(download.value.url).ok
