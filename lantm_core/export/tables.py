@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lantm_core.analysis.topics.coherence import most_probable
+from lantm_core.analysis.topics.relevance import relevant_words, word_marginal
 from lantm_core.data.fit import Floats
 from lantm_core.data.topics import Topics
 from lantm_core.export.link_tables import predicted_links
@@ -35,14 +36,17 @@ def topics_table(project: Project) -> pd.DataFrame:
 
 
 def topic_words_table(project: Project) -> pd.DataFrame:
+    """`rank` is by probability, and `display_rank` by relevance, as the pages list the words."""
     topics = project.topics
     best = most_probable(topics.phi, _WORDS_PER_TOPIC)
+    shown = relevant_words(topics.phi, word_marginal(project.run.fit), topics.phi.shape[1])
     return pd.DataFrame(
         {
             "topic": np.repeat(topics.numbers, best.shape[1]),
             "rank": np.tile(np.arange(1, best.shape[1] + 1), len(topics)),
             "word": project.run.dataset.words[best.ravel()],
             "probability": np.take_along_axis(topics.phi, best, axis=1).ravel(),
+            "display_rank": np.take_along_axis(shown.argsort(axis=1), best, axis=1).ravel() + 1,
         }
     )
 
