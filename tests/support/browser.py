@@ -76,7 +76,7 @@ class Visitor:
 
     def open(self, name=""):
         self.page.goto(f"{self.url}/{name}")
-        self.page.locator(".lantm-header").first.wait_for()
+        self.page.locator(".lantm-header, .st-key-topic-title").first.wait_for()
         self.settle()
         return self.page
 

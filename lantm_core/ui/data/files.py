@@ -56,7 +56,7 @@ def _listed(names: list[str]) -> str:
 def _entry(name: str, files: list[str], reports: list[FileReport], faults: list[str]) -> None:
     own = [report for report in reports if _holder(report.name) == name]
     state = "Not imported yet" * (name in uploads().waiting)
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.html("".join(map(_described, own)) or _line(name, "", state))
         if st.button("Remove", key=f"remove-{name}", type="tertiary"):
             remove(files)
