@@ -21,7 +21,8 @@ document.addEventListener("load", change, true);
 new MutationObserver((records) => {
     if (records.some(({target}) => target.parentElement?.closest('[data-testid="stMain"]')))
         change();
-}).observe(document, {subtree: true, childList: true, characterData: true});
+}).observe(document, {subtree: true, childList: true, characterData: true,
+    attributeFilter: ["data-drawn"]});  // which the map sets when it has painted
 """
 _ANSWERED = """() => {
     const {asked, changed, painted} = stopwatch;
@@ -69,6 +70,12 @@ def map_actions(page: Page, positions: Floats) -> Iterator[str]:
     draw_lasso(page, [(right, high), (left, high), (left, low), (right, low)])
     page.mouse.up()
     yield "Map: lasso"
+    page.locator(".st-key-map-close button").click()
+    yield "Map: clear the selection"
+    yield from map_controls(page)
+
+
+def map_controls(page: Page) -> Iterator[str]:
     for label, option in (
         ("Colour by", "Blend of topics"),
         ("Colour by", "Year"),
@@ -76,12 +83,12 @@ def map_actions(page: Page, positions: Floats) -> Iterator[str]:
         ("Size by", "PageRank"),
         ("Size by", "Citations"),
     ):
-        page.get_by_label(label).click()
-        page.get_by_role("option", name=option).click()
+        choose(page, label, option)
         yield f"Map: {label.lower()} {option}"
+    search = page.locator('input[aria-label="Search"]')
     for query, name in (("volume rendering", "search"), ("", "clear the search")):
-        page.get_by_role("textbox", name="Search").fill(query)
-        page.get_by_role("textbox", name="Search").press("Enter")
+        search.fill(query)
+        search.press("Enter")
         yield f"Map: {name}"
     for key in ("ArrowRight", "ArrowLeft"):
         page.get_by_role("slider").first.press(key)
@@ -109,6 +116,11 @@ def other_actions(page: Page) -> Iterator[str]:
                 if choice.count():
                     choice.first.click()
                     yield f"{title}: {name}"
+
+
+def choose(page: Page, label: str, option: str) -> None:
+    page.get_by_label(label).click()
+    page.get_by_role("option", name=option).first.click()
 
 
 def _visit(page: Page, title: str) -> str:

@@ -7,46 +7,21 @@ import argparse
 import statistics
 import tempfile
 from collections import defaultdict
-from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
-import scipy.sparse as sp
 
 from benchmarks import browser_tours as tours
 from lantm_core.analysis.map.layout import quick_layout
 from lantm_core.models.lantm.settings import LantmSettings
-from lantm_core.pipeline.dataset import assemble_dataset
 from lantm_core.pipeline.importing import import_corpus
 from lantm_core.pipeline.training import train_run
 from lantm_core.project.layouts import save_layout
 from lantm_core.project.workspace import Workspace
 from lantm_core.run import Run, RunSettings
 from tests.support.browser import Server, Visitor, chromium
-
-
-def repeated(run: Run, documents: int) -> Run:
-    """Copies of `run` side by side, with θ jittered, until there are at least `documents`."""
-    size = len(run.corpus)
-    copies = -(-documents // size)
-
-    def shifted(pairs: pd.DataFrame) -> pd.DataFrame:
-        ends = pairs[["source", "target"]]
-        parts = (pairs.assign(**(ends + copy * size)) for copy in range(copies))
-        return pd.concat(parts, ignore_index=True)
-
-    table = pd.concat([run.corpus.documents] * copies, ignore_index=True)
-    table["id"] = table.index.astype(str)
-    corpus = replace(run.corpus, documents=table, links=shifted(run.corpus.links))
-    theta = np.tile(run.fit.theta, (copies, 1))
-    theta *= np.random.default_rng(0).lognormal(0, 0.2, theta.shape)
-    theta /= theta.sum(axis=1, keepdims=True)
-    fit = replace(run.fit, theta=theta, text_theta=np.tile(run.fit.text_theta, (copies, 1)))
-    counts = sp.vstack([run.dataset.counts] * copies, "csr")
-    dataset = assemble_dataset(corpus, run.vocabulary, counts, run.settings)
-    return Run(corpus, run.vocabulary, dataset, fit, shifted(run.suggestions), run.record)
+from tests.support.explored import repeated
 
 
 def measure(run: Run, rounds: int, every_page: bool) -> dict[str, list[float]]:

@@ -7,7 +7,7 @@ from lantm_core.ui.document.finder import document_finder
 from lantm_core.ui.document.network import citation_network
 from lantm_core.ui.document.reading import document_heading, document_shares, tinted_text
 from lantm_core.ui.links.suggestions import document_suggestions
-from lantm_core.ui.map.controls import show_document_on_map
+from lantm_core.ui.map.chosen import show_document_on_map
 from lantm_core.ui.outcome.explanation import explain_prediction
 from lantm_core.ui.shared.document_list import document_list
 from lantm_core.ui.shared.navigation import select_document, selected_document

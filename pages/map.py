@@ -3,8 +3,9 @@
 import streamlit as st
 
 from lantm_core.project.map_view import map_view
-from lantm_core.ui.map.chart import map_chart
-from lantm_core.ui.map.controls import current_focus, map_controls, set_focus
+from lantm_core.ui.map.canvas import show_map
+from lantm_core.ui.map.chosen import current_focus, set_focus
+from lantm_core.ui.map.controls import map_controls
 from lantm_core.ui.map.refining import missing_layout, refine
 from lantm_core.ui.shared.session import require_project
 from lantm_core.ui.shared.widgets import notice, page_header
@@ -12,7 +13,7 @@ from lantm_core.ui.shared.widgets import notice, page_header
 page_header(
     "Map",
     "Each point is a document, close to those like it. "
-    "Click a point or a label, scroll to zoom, or lasso a region.",
+    "Scroll to zoom in on titles, click a point or a name, or lasso a region.",
 )
 project = require_project()
 controls = map_controls(project)
@@ -26,9 +27,9 @@ with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Show all documents", on_click=set_focus, args=(project, None))
 
 missing = missing_layout(project, controls.by_links)
-view = map_view(project, controls.by_links, controls.query, controls.years, focus)
-if len(view.rows):
-    map_chart(project, view, controls)
+view = map_view(project, controls.by_links, controls.found, controls.years, focus)
+if view.has_places:
+    show_map(project, view, controls.look)
 elif len(view.matching):
     notice("These documents have no links among them. Arrange them by topics instead.")
 else:

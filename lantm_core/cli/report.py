@@ -25,7 +25,12 @@ from lantm_core.errors import LantmError
     show_default=True,
     help="The width of the figures in a zip: one journal column (89 mm) or two (183 mm).",
 )
-def command(project: Path, out: Path, abstracts: bool, figure_width: str) -> None:
+@click.option(
+    "--umap",
+    is_flag=True,
+    help="Lay the map out by UMAP, as the app does, if the project lacks that layout. Slower.",
+)
+def command(project: Path, out: Path, abstracts: bool, figure_width: str, umap: bool) -> None:
     """Write a report that opens offline. PROJECT is a .lantm file, or the folder that holds it."""
     suffix = out.suffix.lower()
     if suffix not in (".html", ".htm", ".zip"):
@@ -36,8 +41,12 @@ def command(project: Path, out: Path, abstracts: bool, figure_width: str) -> Non
     from lantm_core.export.folder import replacing_file
     from lantm_core.export.report import report_html
     from lantm_core.project.archive import opened
+    from lantm_core.project.layouts import make_umap
 
     with progress_bar() as progress, opened(project) as source, replacing_file(out) as path:
+        if umap:
+            progress(Step("Placing the documents"))
+            make_umap(source)
         progress(Step("Writing the report"))
         if suffix == ".zip":
             from lantm_core.export.bundle import bundle

@@ -10,7 +10,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-import platformdirs
 import psutil
 
 Listener = Callable[["WorkerProcess", dict[str, Any] | None], None]
@@ -20,14 +19,11 @@ class WorkerProcess:
     """`listener` hears each of the worker's messages, and None once it has ended."""
 
     def __init__(self, lane: str, listener: Listener) -> None:
-        # UMAP compiles for minutes on first use; the cache makes that once per installation.
-        cache = {"NUMBA_CACHE_DIR": str(platformdirs.user_cache_path("lantm") / "numba")}
         self._process = subprocess.Popen(
             [sys.executable, "-P", "-m", "lantm_core.jobs.worker", lane],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             text=True,
-            env=cache | dict(os.environ),
             start_new_session=True,  # a group of its own, so that its children can be found
         )
         threading.Thread(target=self._listen, args=(listener,), daemon=True).start()

@@ -1,17 +1,23 @@
 """The ways to colour documents on a map."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from plotly.colors import hex_to_rgb, sequential
+from plotly.colors import hex_to_rgb, make_colorscale, sample_colorscale, sequential
 
+from lantm_core.analysis.memo import remembered
+from lantm_core.data.corpus import Corpus
 from lantm_core.data.topics import Topics
+from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.palette import topic_colour
 
 GREY = "#a3abb5"
 _MOST_CATEGORIES = 12
+_STEPS = 48
+_UNCOLOURABLE = ("id", "title", "text", "doi", "pmid", "volume", "page")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +32,36 @@ class Colouring:
     scale: str = ""
     scale_format: str = "~g"
 
+    @cached_property
+    def ends(self) -> tuple[float, float]:
+        """Of the scale. A few extreme values would leave all the others one colour."""
+        known = self.values[np.isfinite(self.values)]
+        low, high = np.quantile(known, [0.01, 0.99], method="nearest")
+        return (low, high) if low < high else (known.min(), known.max())
+
+    def shades(self) -> tuple[NDArray[np.number], list[str]]:
+        """(D,) positions in a list of colours. A scale is cut into steps, with grey for NaN."""
+        if not self.scale:
+            return self.values, list(self.palette)
+        steps = np.rint(np.interp(self.values, self.ends, (0, _STEPS - 1)))
+        ramp = sample_colorscale(make_colorscale(self.palette), _STEPS)
+        return np.nan_to_num(steps, nan=_STEPS).astype(int), [*ramp, GREY]
+
+    def common_colour(self, rows: Rows) -> str | None:
+        """The colour of all of `rows`, if they have only one."""
+        codes = np.unique(self.values[rows])
+        return self.palette[codes[0]] if len(codes) == 1 and not self.scale else None
+
 
 def by_topic(numbers: NDArray[np.integer]) -> Colouring:
     """numbers: (D,) each document's topic number."""
     present, codes = np.unique(numbers, return_inverse=True)
     return Colouring(codes, tuple(topic_colour(int(number)) for number in present))
+
+
+def by_theme(themes: Topics) -> Colouring:
+    palette = tuple(map(topic_colour, themes.numbers))
+    return Colouring(themes.main, palette, legend=themes.names)
 
 
 def by_share(topics: Topics, number: int) -> Colouring:
@@ -39,6 +70,7 @@ def by_share(topics: Topics, number: int) -> Colouring:
     return Colouring(shares, ramp, scale=f"Topic {number}", scale_format=".0%")
 
 
+@remembered
 def by_blend(topics: Topics) -> Colouring:
     """colour_d = Σ_k θ_dk² colour_k / Σ_k θ_dk². Unsquared, a long tail turns all to grey."""
     colours = np.array([hex_to_rgb(topic_colour(number)) for number in topics.numbers])
@@ -56,8 +88,7 @@ def by_column(column: pd.Series) -> Colouring:
     counts = (
         cells[cells != ""].value_counts().sort_index().sort_values(ascending=False, kind="stable")
     )
-    numeric = np.isfinite(pd.to_numeric(counts.index, errors="coerce").astype(float)).all()
-    if numeric and (len(counts) > _MOST_CATEGORIES or column.name == "year"):
+    if _are_numbers(counts.index) and (len(counts) > _MOST_CATEGORIES or column.name == "year"):
         numbers = pd.to_numeric(cells, errors="coerce").to_numpy(dtype=float)
         return Colouring(numbers, tuple(sequential.Viridis), scale=str(column.name))
     named = counts.index[:_MOST_CATEGORIES]
@@ -67,3 +98,20 @@ def by_column(column: pd.Series) -> Colouring:
         return Colouring(codes, palette, legend=tuple(named))
     rest = "Other or missing" if len(counts) > len(named) else "Missing"
     return Colouring(codes % (len(named) + 1), (*palette, GREY), legend=(*named, rest))
+
+
+@remembered
+def colourable_columns(corpus: Corpus) -> list[str]:
+    """Those with numbers, or with values common enough to colour a tenth of the documents."""
+
+    def is_colourable(column: pd.Series) -> bool:
+        counts = column[column.notna() & (column != "")].value_counts()
+        common = counts[counts > 1].iloc[:_MOST_CATEGORIES].sum() >= counts.sum() / 10
+        return len(counts) > 0 and (common or _are_numbers(counts.index))
+
+    columns = corpus.documents.drop(columns=list(_UNCOLOURABLE), errors="ignore")
+    return [str(name) for name, column in columns.items() if is_colourable(column)]
+
+
+def _are_numbers(values: pd.Index) -> bool:
+    return bool(np.isfinite(pd.to_numeric(values, errors="coerce").astype(float)).all())

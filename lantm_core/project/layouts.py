@@ -3,6 +3,7 @@
 from typing import Literal
 
 from lantm_core.analysis.map.layout import quick_layout
+from lantm_core.analysis.map.umap_layout import umap_layout
 from lantm_core.analysis.memo import remembered
 from lantm_core.data.fit import Floats, TopicFit
 from lantm_core.project.project import Project
@@ -14,7 +15,14 @@ def map_positions(project: Project) -> Floats:
     """(D, 2): UMAP of θ if it is ready, else the quick layout."""
     if has_layout(project, "umap"):
         return read_layout(project, "umap")
-    return _quick_positions(project.run.fit)
+    return quick_positions(project.run.fit)
+
+
+def make_umap(project: Project) -> None:
+    """Store the UMAP layout, unless it is there. Only a worker or a command should call this."""
+    if not has_layout(project, "umap"):
+        run = project.run
+        save_layout(project, "umap", umap_layout(run.fit.theta, run.settings.model.seed))
 
 
 def has_layout(project: Project, layout: Layout) -> bool:
@@ -30,5 +38,5 @@ def save_layout(project: Project, layout: Layout, positions: Floats) -> None:
 
 
 @remembered
-def _quick_positions(fit: TopicFit) -> Floats:
+def quick_positions(fit: TopicFit) -> Floats:
     return quick_layout(fit.theta)

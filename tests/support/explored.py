@@ -4,9 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 
 from lantm_core.analysis.map.layout import quick_layout
 from lantm_core.analysis.topics.building import view_topics
+from lantm_core.pipeline.dataset import assemble_dataset
 from lantm_core.project.layouts import save_layout
 
 HOSTILE = ("![](x.png)", "</script><b>bold</b>", "$x$", "=1+1", '"><img src=x.png>')
@@ -24,6 +26,30 @@ def add_mapped(workspace, run, name="Planted"):
     project = workspace.add(run, name)
     save_layout(project, "umap", quick_layout(run.fit.theta))
     return project
+
+
+def repeated(run, documents):
+    """Copies of `run` side by side, with θ jittered, until there are at least `documents`."""
+    size = len(run.corpus)
+    copies = -(-documents // size)
+
+    def shifted(pairs):
+        ends = pairs[["source", "target"]]
+        parts = (pairs.assign(**(ends + copy * size)) for copy in range(copies))
+        return pd.concat(parts, ignore_index=True)
+
+    table = pd.concat([run.corpus.documents] * copies, ignore_index=True)
+    table["id"] = table.index.astype(str)
+    corpus = replace(run.corpus, documents=table, links=shifted(run.corpus.links))
+    theta = np.tile(run.fit.theta, (copies, 1))
+    theta *= np.random.default_rng(0).lognormal(0, 0.2, theta.shape)
+    theta /= theta.sum(axis=1, keepdims=True)
+    fit = replace(run.fit, theta=theta, text_theta=np.tile(run.fit.text_theta, (copies, 1)))
+    counts = sp.vstack([run.dataset.counts] * copies, "csr")
+    dataset = assemble_dataset(corpus, run.vocabulary, counts, run.settings)
+    return replace(
+        run, corpus=corpus, dataset=dataset, fit=fit, suggestions=shifted(run.suggestions)
+    )
 
 
 def with_hostile_text(run):

@@ -1,45 +1,52 @@
 """Use the map with the mouse."""
 
-_PIXELS = """(plot, points) => {
-    const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
-    return points.map(([x, y]) => [
-        box.left + xaxis._offset + xaxis.l2p(x), box.top + yaxis._offset + yaxis.l2p(y)
-    ]);
+_PIXELS = """(root, points) => {
+    const {camera} = root.map, box = root.getBoundingClientRect();
+    return points.map(([x, y]) => [box.left + camera.screenX(x), box.top + camera.screenY(y)]);
 }"""
 _FIRST_UNCOVERED = """(places) => places.findIndex(
-    ([x, y]) => document.elementFromPoint(x, y)?.matches(".nsewdrag")
+    ([x, y]) => document.elementFromPoint(x, y)?.matches("canvas.points")
 )"""
+_AT_REST = """() => {
+    const map = document.querySelector(".document-map[data-drawn]")?.map;
+    return map && !map.isMoving && !map.request;
+}"""
 
 
 def drawn_map(page):
-    plot = page.locator(".st-key-map .js-plotly-plot")
-    plot.locator("canvas.gl-canvas-context").wait_for()
-    return plot
+    page.wait_for_function(_AT_REST)
+    return page.locator(".document-map")
+
+
+def camera(page):
+    """The x and y in the middle of the map, and its zoom."""
+    return drawn_map(page).evaluate("(root) => root.map.camera.place")
+
+
+def names(page, kind):
+    """The names on the map of one kind: theme, topic, title or chosen."""
+    return drawn_map(page).locator(f".names .{kind}")
 
 
 def pixels(page, points):
     """Where `points`, in the map's own coordinates, are in the window."""
-    plot = drawn_map(page)
-    plot.scroll_into_view_if_needed()
-    return plot.evaluate(_PIXELS, [[float(x), float(y)] for x, y in points])
+    root = drawn_map(page)
+    root.scroll_into_view_if_needed()
+    return root.evaluate(_PIXELS, [[float(x), float(y)] for x, y in points])
 
 
 def click_a_point(page, positions):
-    """Click the leftmost of `positions` that no label covers, and return its row."""
+    """Click the leftmost of `positions` that nothing covers, and return its row."""
     rows = positions[:, 0].argsort()[:200]
     places = pixels(page, positions[rows])
     free = page.evaluate(_FIRST_UNCOVERED, places)
-    page.mouse.move(*places[free], steps=2)
-    page.locator(".hovertext").wait_for()  # plotly takes a click only on a hovered point
-    page.mouse.down()
-    page.mouse.up()
+    page.mouse.click(*places[free])
     return rows[free]
 
 
 def draw_lasso(page, outline):
     """Draw `outline`, but leave the mouse button down."""
-    page.get_by_role("button", name="Lasso Select").click()
-    page.locator('.modebar-btn.active[data-val="lasso"]').wait_for()
+    page.get_by_role("button", name="Lasso", exact=True).click()
     first, *rest = pixels(page, outline)
     page.mouse.move(*first)
     page.mouse.down()

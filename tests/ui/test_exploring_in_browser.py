@@ -1,14 +1,9 @@
-from itertools import combinations
-
-import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from lantm_core.data.topics import Edit
-from lantm_core.project.layouts import map_positions
 from tests.support.explored import HOSTILE, add_mapped, with_hostile_text
-from tests.support.map_actions import click_a_point, draw_lasso, drawn_map
 
 pytestmark = pytest.mark.browser
 
@@ -17,37 +12,6 @@ def downloaded(page, button):
     with page.expect_download() as download:
         button.click()
     return pd.read_csv(download.value.path(), encoding="utf-8-sig")
-
-
-def test_click_a_point_then_lasso_a_region(app, run):
-    project = add_mapped(app.workspace, run)
-    positions, page = map_positions(project), app.open("map")
-    drawn_map(page)
-    boxes = [label.bounding_box() for label in page.locator(".annotation").all()]
-    assert len(boxes) == 4
-    for a, b in combinations(boxes, 2):
-        assert abs(a["y"] - b["y"]) >= a["height"] or (
-            a["x"] + a["width"] <= b["x"] or b["x"] + b["width"] <= a["x"]
-        )
-
-    row = click_a_point(page, positions)
-    panel = page.locator('[class*="st-key-map-panel"]')
-    expect(panel.locator("h3")).to_have_text(run.corpus.headings[row])
-    page.locator(".st-key-map-close button").click()
-    expect(panel).to_have_count(0)
-    app.settle()
-
-    # The lasso's right side runs through the widest gap, so that no point is on the line.
-    across = np.sort(positions[:, 0])[20:100]
-    right = across[np.diff(across).argmax() :][:2].mean()
-    (left, low), high = positions.min(axis=0) - 0.02, positions[:, 1].max() + 0.02
-    draw_lasso(page, [(left, low), (right, low), (right, high), (left, high)])
-    page.mouse.up()
-    inside = run.corpus.documents["id"][positions[:, 0] < right]
-    expect(panel).to_contain_text(f"{len(inside)} documents selected")
-    table = downloaded(page, panel.get_by_role("button", name="CSV"))
-    assert table["id"].tolist() == inside.tolist()
-    assert table["main_topic"].tolist() == project.topics.main_numbers[inside.index].tolist()
 
 
 def test_rename_and_merge_then_export(app, run):
@@ -104,6 +68,13 @@ def test_hostile_text_stays_text_and_pyldavis_works_offline(app, run):
     shows("h1", title)
     shows(".tinted-text", title)
     page.get_by_role("button", name="Show on the map").click()
-    shows(".annotation", "4. </script>")
+    shows(".names .chosen", title)
+    shows(".st-key-map-panel h3", title)
+    page.get_by_role("button", name="Focus on its links").click()
     shows(".lantm-notice", title)
+    page.get_by_role("button", name="Whole map").click()
+    shows(".names .topic", "4. </script>")
+    page.get_by_label("Colour by").click()
+    page.get_by_role("option", name="Column: journal").click()
+    shows(".map-legend span", HOSTILE[-1])
     assert not [url for url in requests if "x.png" in url]

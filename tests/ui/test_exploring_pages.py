@@ -61,23 +61,18 @@ def test_a_refused_edit_is_explained_and_not_stored(open_page, project):
 
 
 def test_every_map_control(open_page, workspace, run):
-    add_mapped(workspace, run)
-    app, figures = open_page("map"), set()
-    choices = [("Colour by", option) for option in field(app.selectbox, "Colour by").options[:7]]
+    add_mapped(workspace, run).add_edit(Edit(action="group", topics=(1, 2), name="Two"))
+    app, scenes = open_page("map"), set()
+    colours = ["topic", "theme", "blend", "column:year", "column:journal", "topic:2"]
+    choices = [("Colour by", option) for option in colours]
     for label, option in [*choices, ("Size by", "PageRank"), ("Size by", "Nothing")]:
         html(field(app.selectbox, label).select(option).run())
-        figures.add(app.get("plotly_chart")[0].proto.spec)
-    assert len(figures) == 9
+        scenes.add(app.main.get("bidi_component")[-1].proto.mixed.json)
+    assert len(scenes) == 8
     assert "40 of 160 documents" in html(app.slider[0].set_range(2000, 2004).run())
     assert "predicted links are dashed" in html(app.pills[0].select("Predicted links").run())
     assert "40 of 160 documents" in html(app.segmented_control[0].set_value("Links").run())
     assert "No document matches" in html(app.text_input[0].input("zebra").run())
-
-
-def test_a_thinned_map_says_so(open_page, workspace, run, monkeypatch):
-    monkeypatch.setattr("lantm_core.ui.map.chart.MOST_POINTS", 50)
-    add_mapped(workspace, run)
-    assert "the map draws 50:" in html(open_page("map"))
 
 
 def test_the_map_is_drawn_while_umap_is_asked_for_once(open_page, project, monkeypatch):
@@ -91,7 +86,7 @@ def test_the_map_is_drawn_while_umap_is_asked_for_once(open_page, project, monke
     monkeypatch.setattr(jobs, "latest", lambda task: next(iter(started), None))
     app = open_page("map").run()
     assert "quick layout" in html(app)
-    assert len(app.get("plotly_chart")) == 1
+    assert "160 documents." in html(app)
     assert [job.kind.split(":")[1] for job in started] == ["UmapTask"]
     started[0].state = "failed"
     assert "the quick layout stays" in html(app.run())

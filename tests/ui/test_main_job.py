@@ -9,9 +9,9 @@ from tests.support.planted import THEMES, write_planted
 
 pytestmark = pytest.mark.browser
 
-# How many of the map's pixels are in colour, as WebGL drew them.
+# How many of the map's pixels are in colour.
 COLOURED_PIXELS = """() => {
-  const drawn = document.querySelector(".js-plotly-plot .gl-canvas-context");
+  const drawn = document.querySelector(".document-map .points");
   if (!drawn?.width) return 0;
   const copy = new OffscreenCanvas(drawn.width, drawn.height).getContext("2d");
   copy.drawImage(drawn, 0, 0);

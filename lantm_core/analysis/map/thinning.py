@@ -27,12 +27,12 @@ def links_among(pairs: Rows, rows: Rows, documents: int) -> Rows:
     """The `pairs` (n, 2) with both ends in `rows`."""
     inside = np.zeros(documents, dtype=bool)
     inside[rows] = True
-    return pairs[inside[pairs].all(axis=1)]
+    return pairs[inside[pairs[:, 0]] & inside[pairs[:, 1]]]
 
 
 def thin_links(pairs: Rows, positions: Points, most: int = MOST_LINKS) -> Rows:
-    """A sample of `pairs` that favours short links: long ones cost the most ink and time."""
-    if len(pairs) <= most:
+    """A sample of `pairs`, short links tending to come first: long ones cost the most ink."""
+    if not len(pairs):
         return pairs
     lengths = np.linalg.norm(positions[pairs[:, 0]] - positions[pairs[:, 1]], axis=1)
     lots = np.random.default_rng(0).random(len(pairs))

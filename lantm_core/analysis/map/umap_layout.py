@@ -1,9 +1,11 @@
-"""UMAP of θ. Importing this compiles for a long time, so only the background worker does."""
+"""UMAP of θ, for a worker or a command: it is too slow for a page, and alters how umap loads."""
 
 import warnings
+from collections.abc import Callable
+from inspect import isfunction
+from typing import Any
 
 import numpy as np
-from umap import UMAP
 
 from lantm_core.analysis.map.layout import quick_layout
 from lantm_core.data.fit import Floats
@@ -27,7 +29,7 @@ def umap_layout(theta: Floats, seed: int = 0) -> Floats:
     # UMAP counts each point as its own first neighbour.
     indices = np.column_stack([np.arange(len(roots)), indices]).astype(np.int32)
     distances = np.sqrt(np.maximum(1 - np.column_stack([np.ones(len(roots)), cosines]), 0))
-    model = UMAP(
+    model = _load_umap()(
         n_neighbors=_NEIGHBOURS + 1,
         min_dist=0.45,
         n_epochs=200,
@@ -40,3 +42,23 @@ def umap_layout(theta: Floats, seed: int = 0) -> Floats:
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about unused features
         placed = model.fit_transform(roots)
     return (placed - placed.mean(axis=0))[inverse].astype(np.float32)
+
+
+def _load_umap() -> Any:
+    """umap's UMAP class, with each of its functions compiled on first use, and for one core.
+
+    A plain import compiles, for 100 s, every function of umap and pynndescent that declares its
+    types. A layout calls seven. Numba's cache can't tell our builds from theirs, so it is unused.
+    """
+    import numba
+
+    def lazily(*arguments: Any, **options: Any) -> Callable[..., Any]:
+        without_types = filter(isfunction, arguments)
+        return njit(*without_types, **options | {"parallel": False, "cache": False})
+
+    njit, numba.njit = numba.njit, lazily
+    try:
+        from umap import UMAP
+    finally:
+        numba.njit = njit
+    return UMAP

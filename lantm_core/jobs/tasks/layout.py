@@ -7,7 +7,7 @@ import numpy as np
 from lantm_core.analysis.map.network import WHOLE_REACH, best_connected, force_layout
 from lantm_core.data.progress import Progress, Step
 from lantm_core.jobs.task import ProjectTask
-from lantm_core.project.layouts import map_positions, save_layout
+from lantm_core.project.layouts import make_umap, map_positions, save_layout
 from lantm_core.project.workspace import Workspace
 
 
@@ -16,13 +16,8 @@ class UmapTask(ProjectTask):
     lane: ClassVar[str] = "background"
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
-        progress(Step("Loading UMAP"))
-        from lantm_core.analysis.map.umap_layout import umap_layout
-
         progress(Step("Placing the documents"))
-        project = workspace.project(self.project)
-        run = project.run
-        save_layout(project, "umap", umap_layout(run.fit.theta, run.settings.model.seed))
+        make_umap(workspace.project(self.project))
 
 
 class ForceLayoutTask(ProjectTask):

@@ -1,49 +1,51 @@
-"""The controls above the map, and the ways in from other pages."""
+"""The controls above the map."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NoReturn
 
 import numpy as np
+import pandas as pd
 import streamlit as st
 from numpy.typing import NDArray
 
 from lantm_core.analysis.map.network import pagerank
+from lantm_core.analysis.memo import remembered
+from lantm_core.analysis.topics.documents import search_documents
 from lantm_core.data.corpus import Corpus
-from lantm_core.plots.colouring import Colouring, by_blend, by_column, by_share, by_topic
-from lantm_core.project.map_view import Focus
+from lantm_core.numerics.matrices import Rows
+from lantm_core.plots import colouring
+from lantm_core.plots.map_scene import Look
 from lantm_core.project.project import Project
-from lantm_core.ui.shared.navigation import go
-from lantm_core.ui.shared.picking import kept, state_key
+from lantm_core.ui.shared.state import kept
 
-_UNCOLOURABLE = ("id", "title", "text", "doi")
+_IN_DATABASE = "Citations in the database"
 
 
 @dataclass(frozen=True, eq=False)
 class Controls:
+    """found: the rows that the search returned, best first, or None if nothing was asked."""
+
     by_links: bool
-    query: str
+    found: Rows | None
     years: tuple[int, int] | None
-    colouring: Colouring
-    weights: NDArray[np.number] | None
-    shown: list[str]
+    look: Look
 
 
 def map_controls(project: Project) -> Controls:
     corpus = project.run.corpus
     linked = len(corpus.links) > 0
     search, colour, size, layout = st.columns([3, 3, 2, 2], vertical_alignment="bottom")
-    query = search.text_input(
-        "Search",
-        placeholder="Words, authors or a DOI",
-        icon=":material/search:",
-        **kept(project, "map-query"),
-    )
+    with search:
+        found = _search(project)
     colourings = _colourings(project)
-    colouring = colour.selectbox("Colour by", colourings, **kept(project, "map-colour"))
-    sizes = ["Nothing", "Citations", "PageRank"] if len(corpus.citations) else ["Nothing"]
-    sizing = size.selectbox("Size by", sizes, min(1, len(sizes) - 1), **kept(project, "map-size"))
+    coloured_by = colour.selectbox(
+        "Colour by",
+        colourings,
+        format_func=lambda option: colourings[option][0],
+        **kept(project, "map-colour"),
+    )
+    sizing = size.selectbox("Size by", _sizings(corpus), **kept(project, "map-size"))
     arrangement = layout.segmented_control(
         "Arrange by",
         ["Topics", "Links"],
@@ -56,84 +58,87 @@ def map_controls(project: Project) -> Controls:
         **kept(project, "map-layout"),
     )
     layers, period = st.columns([6, 4], vertical_alignment="center")
+    usual = ["Names", "Links"] if linked else ["Names"]
     shown = layers.pills(
         "Show",
-        ["Topic labels", "Links", "Predicted links"]
-        if linked
-        else ["Topic labels", "Predicted links"],
+        [*usual, "Predicted links"],
         selection_mode="multi",
-        default=["Topic labels", "Links"] if linked else ["Topic labels"],
+        default=usual,
         label_visibility="collapsed",
         **kept(project, "map-shown"),
     )
     with period:
-        years = _years(corpus, kept(project, "map-years"))
-    return Controls(
-        by_links=arrangement == "Links",
-        query=query,
-        years=years,
-        colouring=colourings[colouring](),
-        weights=_weights(corpus, sizing),
-        shown=shown,
+        years = _years(project)
+    look = Look(
+        colourings[coloured_by][1](),
+        _weights(corpus, sizing),
+        names="Names" in shown,
+        links="Links" in shown,
+        predicted="Predicted links" in shown,
     )
+    return Controls(arrangement == "Links", found, years, look)
 
 
-def current_focus(project: Project) -> Focus | None:
-    focus: Focus | None = st.session_state.get(state_key(project, "map-focus"))
-    return focus
+def _search(project: Project) -> Rows | None:
+    query = st.text_input(
+        "Search",
+        placeholder="Words, authors or a DOI",
+        type="search",
+        live=True,
+        **kept(project, "map-query"),
+    )
+    return _best_first(project.run.corpus, query) if query.strip() else None
 
 
-def set_focus(project: Project, focus: Focus | None) -> None:
-    st.session_state[state_key(project, "map-focus")] = focus
+@remembered
+def _best_first(corpus: Corpus, query: str) -> Rows:
+    """Matches in the title lead, and then the most cited."""
+    found = search_documents(corpus, query)
+    titled = np.isin(found, search_documents(corpus, query, found, fields=["title"]))
+    return found[np.lexsort((-corpus.times_cited[found], ~titled))]
 
 
-def show_document_on_map(project: Project, row: int) -> NoReturn:
-    _clear_filters(project)
-    set_focus(project, Focus.around(project.run, row))
-    go("map")
+def _colourings(project: Project) -> dict[str, tuple[str, Callable[[], colouring.Colouring]]]:
+    """Each option's label and maker. The keys are stored, so they outlast a topic's renaming."""
+    topics, corpus = project.topics, project.run.corpus
+    options = {"topic": ("Main topic", partial(colouring.by_topic, topics.main_numbers))}
+    if themes := project.themes:
+        options["theme"] = "Theme", partial(colouring.by_theme, themes)
+    options["blend"] = "Blend of topics", partial(colouring.by_blend, topics)
+    for name in colouring.colourable_columns(corpus):
+        label = "Year" if name == "year" else f"Column: {name}"
+        options[f"column:{name}"] = label, partial(colouring.by_column, corpus.documents[name])
+    for number, label in zip(topics.numbers, topics.labels, strict=True):
+        options[f"topic:{number}"] = f"Topic {label}", partial(colouring.by_share, topics, number)
+    return options
 
 
-def show_topic_on_map(project: Project, number: int) -> NoReturn:
-    _clear_filters(project)
-    st.session_state[state_key(project, "map-colour")] = _share_option(project, number)
-    go("map")
+def _sizings(corpus: Corpus) -> list[str]:
+    options = ["Citations", "PageRank"] if len(corpus.citations) else []
+    if "times_cited" in corpus.documents and _weights(corpus, _IN_DATABASE) is not None:
+        options.append(_IN_DATABASE)
+    return [*options, "Nothing"]
 
 
-def _clear_filters(project: Project) -> None:
-    set_focus(project, None)
-    st.session_state[state_key(project, "map-query")] = ""
-    st.session_state.pop(state_key(project, "map-years"), None)
-
-
-def _share_option(project: Project, number: int) -> str:
-    return f"Topic {project.topics.labels[project.topics.column(number)]}"
-
-
-def _colourings(project: Project) -> dict[str, Callable[[], Colouring]]:
-    topics, documents = project.topics, project.run.corpus.documents
-    options: dict[str, Callable[[], Colouring]] = {
-        "Main topic": partial(by_topic, topics.main_numbers),
-        "Blend of topics": partial(by_blend, topics),
-    }
-    for name, column in documents.items():
-        if name not in _UNCOLOURABLE and (column.notna() & (column != "")).any():
-            options["Year" if name == "year" else f"Column: {name}"] = partial(by_column, column)
-    return options | {
-        _share_option(project, n): partial(by_share, topics, n) for n in topics.numbers
-    }
-
-
+@remembered
 def _weights(corpus: Corpus, sizing: str) -> NDArray[np.number] | None:
     if sizing == "PageRank":
         return pagerank(corpus) - pagerank(corpus).min()
+    if sizing == _IN_DATABASE:
+        counts = pd.to_numeric(corpus.documents["times_cited"], errors="coerce").to_numpy(float)
+        counts = np.where(np.isfinite(counts) & (counts > 0), counts, 0)
+        return counts if counts.any() else None
     return corpus.times_cited if sizing == "Citations" else None
 
 
-def _years(corpus: Corpus, kept: dict[str, Any]) -> tuple[int, int] | None:
+def _years(project: Project) -> tuple[int, int] | None:
     """None while the whole range is chosen, so that undated documents stay."""
-    known = corpus.years[np.isfinite(corpus.years)]
+    years = project.run.corpus.years
+    known = years[np.isfinite(years)]
     if not len(known) or known.min() == known.max():
         return None
     span = (int(known.min()), int(known.max()))
-    chosen = st.slider("Years", *span, span, label_visibility="collapsed", **kept)
+    chosen = st.slider(
+        "Years", *span, span, label_visibility="collapsed", **kept(project, "map-years")
+    )
     return None if chosen == span else chosen

@@ -7,12 +7,11 @@ from lantm_core.jobs.tasks.layout import ForceLayoutTask, UmapTask
 from lantm_core.project.layouts import Layout, has_layout
 from lantm_core.project.map_view import wants_whole_force_layout
 from lantm_core.project.project import Project
-from lantm_core.ui.map.selection import is_selecting
 from lantm_core.ui.shared import jobs
 from lantm_core.ui.shared.widgets import literal, notice
 
 _NOTES = {
-    "umap": "This is a quick layout. UMAP will replace it soon, or in minutes the very first time.",
+    "umap": "This is a quick layout. UMAP will replace it soon.",
     "force": "The whole network will replace this part of it soon.",
 }
 
@@ -39,5 +38,5 @@ def refine(project: Project, layout: Layout) -> None:
 @st.fragment(run_every=2)
 def _swap_when_ready(job: Job, note: str) -> None:
     literal(note, "caption")
-    if not job.active and not is_selecting():  # a new figure would drop the user's selection
+    if not job.active:
         st.rerun()

@@ -1,19 +1,17 @@
 """What a click or a lasso on the map brings up."""
 
+from functools import partial
 from html import escape
-from typing import Any
 
-import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.map.thinning import documents_inside
 from lantm_core.analysis.topics.relevance import largest
 from lantm_core.export.csv import csv_bytes
 from lantm_core.export.selection import chosen_documents
 from lantm_core.numerics.matrices import Rows
-from lantm_core.project.map_view import Focus, MapView
+from lantm_core.project.map_view import Focus
 from lantm_core.project.project import Project
-from lantm_core.ui.map.controls import set_focus
+from lantm_core.ui.map.chosen import bring_into_sight, select, set_focus
 from lantm_core.ui.shared.document_list import byline, document_link
 from lantm_core.ui.shared.navigation import open_document
 from lantm_core.ui.shared.share_bars import share_bars
@@ -24,76 +22,62 @@ _MOST_LISTED = 1_000
 _OPENING = 240
 
 
-def chart_key() -> str:
-    return f"map-chart-{st.session_state.get('map-clearings', 0)}"
+def selection_panel(project: Project, rows: Rows) -> None:
+    """A card over the map."""
+    with st.container(key="map-panel", gap="small"):
+        st.html(_one_document(project, int(rows[0])) if len(rows) == 1 else _many(project, rows))
+        with st.container(horizontal=True):
+            _actions(project, rows)
+        close = {"icon": ":material/close:", "help": "Clear the selection", "type": "tertiary"}
+        st.button("", key="map-close", on_click=select, args=(project,), **close)
 
 
-def is_selecting() -> bool:
-    event = st.session_state.get(chart_key())
-    return bool(event and event["selection"]["points"])
-
-
-def selected_rows(selection: Any, view: MapView) -> Rows:
-    """A lasso takes every document inside it, including those that a thinned map leaves out."""
-    if selection.lasso:
-        outlines = (np.column_stack([loop["x"], loop["y"]]) for loop in selection.lasso)
-        inside = [documents_inside(outline, view.positions, view.rows) for outline in outlines]
-        return np.unique(np.concatenate(inside))
-    clicked = [point["customdata"] for point in selection.points if "customdata" in point]
-    return np.unique(np.array(clicked, dtype=int))
-
-
-def selection_panel(project: Project, view: MapView, rows: Rows) -> None:
-    """A card over the map, on the side away from the selection."""
-    across = view.positions[:, 0]
-    on_left = across[rows].mean() < (np.nanmin(across) + np.nanmax(across)) / 2
-    with st.container(key=f"map-panel-{'right' if on_left else 'left'}", gap="small"):
-        if len(rows) == 1:
-            _one_document(project, int(rows[0]))
-        else:
-            _many_documents(project, rows)
-        st.button("", icon=":material/close:", key="map-close", type="tertiary", on_click=_clear)
-
-
-def selection_table(project: Project, rows: Rows, heading: str) -> None:
+def selection_table(project: Project, rows: Rows, heading: str, is_ranked: bool = False) -> None:
+    """The most cited first, unless `rows` have an order of their own."""
     if not len(rows):
         return
     cited = project.run.corpus.times_cited
-    listed = rows[largest(cited[rows], _MOST_LISTED)]
+    listed = rows[:_MOST_LISTED] if is_ranked else rows[largest(cited[rows], _MOST_LISTED)]
     with st.container(horizontal=True, vertical_alignment="center"):
         literal(heading, "heading")
         _download(project, rows, "table")
-    document_table(project, listed, "map-table", {"Cited by": cited[listed]} if cited.any() else {})
+    extra = {"Cited by": cited[listed]} if cited.any() else {}
+    document_table(project, listed, "map-table", extra, on_click=partial(_point_out, project))
+    note = "Click a document to see it on the map."
     if len(listed) < len(rows):
-        literal(f"The first {len(listed):,} are listed. The file has all {len(rows):,}.", "caption")
+        note += f" The first {len(listed):,} are listed. The file has all {len(rows):,}."
+    literal(note, "caption")
 
 
-def _one_document(project: Project, row: int) -> None:
+def _one_document(project: Project, row: int) -> str:
     corpus, topics = project.run.corpus, project.topics
     text = corpus.documents["text"].iat[row]
     opening = text if len(text) <= _OPENING else text[:_OPENING].rstrip() + "…"
-    st.html(
+    return (
         f"<h3>{document_link(corpus, row, dated=False)}</h3>"
         f"<small>{escape(byline(corpus, row))}</small><p>{escape(opening)}</p>"
         + share_bars(topics, {"": topics.theta[row]}, most=3)
     )
-    with st.container(horizontal=True):
-        if st.button("Open", type="primary"):
-            open_document(row)
-        if st.button("Show its links"):
-            _focus(project, Focus.around(project.run, row))
 
 
-def _many_documents(project: Project, rows: Rows) -> None:
+def _many(project: Project, rows: Rows) -> str:
     topics = project.topics
-    st.html(
+    return (
         f"<h3>{len(rows):,} documents selected</h3><small>They are listed below the map.</small>"
         + share_bars(topics, {"": topics.theta[rows].mean(axis=0)}, most=5)
     )
-    with st.container(horizontal=True):
-        if st.button("Focus on these", type="primary"):
-            _focus(project, Focus(rows))
+
+
+def _actions(project: Project, rows: Rows) -> None:
+    """The card's buttons."""
+    if len(rows) > 1:
+        st.button("Focus on these", type="primary", on_click=_focus, args=(project, Focus(rows)))
         _download(project, rows, "panel")
+        return
+    if st.button("Open", type="primary"):
+        open_document(rows[0])
+    around = Focus.around(project.run, int(rows[0]))
+    st.button("Focus on its links", on_click=_focus, args=(project, around))
 
 
 def _download(project: Project, rows: Rows, place: str) -> None:
@@ -107,10 +91,11 @@ def _download(project: Project, rows: Rows, place: str) -> None:
 
 def _focus(project: Project, focus: Focus) -> None:
     set_focus(project, focus)
-    _clear()
+    select(project)
+    bring_into_sight(project, focus.rows)
+
+
+def _point_out(project: Project, row: int) -> None:
+    select(project, [row])
+    bring_into_sight(project, [row])
     st.rerun()
-
-
-def _clear() -> None:
-    """Only a new key makes a chart forget its selection."""
-    st.session_state["map-clearings"] = st.session_state.get("map-clearings", 0) + 1

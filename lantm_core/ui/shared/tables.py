@@ -1,6 +1,6 @@
 """Tables in which one click opens a document or a topic."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -35,9 +35,10 @@ def document_table(
     rows: ArrayLike,
     key: str,
     extra: Mapping[str, ArrayLike] | None = None,
+    on_click: Callable[[int], None] = open_document,
     **table_options: Any,
 ) -> None:
-    """The documents at `rows`. A click on the topic opens it; anywhere else, the document."""
+    """The documents at `rows`. A click on the topic opens it; elsewhere, `on_click`."""
     corpus, topics, chosen = project.run.corpus, project.topics, np.asarray(rows, dtype=int)
     table = pd.DataFrame({"Document": corpus.headings.iloc[chosen].to_numpy()})
     if corpus.documents["year"].notna().any():
@@ -52,7 +53,7 @@ def document_table(
         row = chosen[cell[0]]
         if cell[1] == "Main topic":
             open_topic(topics.main_numbers[row])
-        open_document(row)
+        on_click(int(row))
 
 
 def topic_table(table: pd.DataFrame, key: str, **table_options: Any) -> None:

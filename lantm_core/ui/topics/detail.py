@@ -11,7 +11,7 @@ from lantm_core.data.topics import Edit, Topics
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.word_bars import word_bars
 from lantm_core.project.project import Project
-from lantm_core.ui.map.controls import show_topic_on_map
+from lantm_core.ui.map.chosen import show_topic_on_map
 from lantm_core.ui.shared.document_list import document_list
 from lantm_core.ui.shared.navigation import select_topic
 from lantm_core.ui.shared.share_bars import share_bars

@@ -1,9 +1,13 @@
+import os
+import subprocess
+import sys
 from dataclasses import replace
 from itertools import combinations
 
 import networkx as nx
 import numpy as np
 import pytest
+from click.testing import CliRunner
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -11,10 +15,12 @@ from lantm_core.analysis.map.labels import label_anchors, place_labels, shortene
 from lantm_core.analysis.map.layout import quick_layout, topic_anchors
 from lantm_core.analysis.map.network import best_connected, force_layout, pagerank
 from lantm_core.analysis.map.thinning import thin_links, thin_rows
+from lantm_core.cli import main
 from lantm_core.data.progress import silent
 from lantm_core.jobs.tasks.layout import ForceLayoutTask, UmapTask
+from lantm_core.project.archive import pack
 from lantm_core.project.layouts import map_positions, read_layout
-from lantm_core.project.map_view import Focus, map_view
+from lantm_core.project.map_view import Focus, map_view, suggested
 from tests.support.explored import mixtures
 
 
@@ -67,6 +73,20 @@ def test_umap_replaces_the_quick_layout(workspace, run):
     assert (positions[0] == positions[1]).all()
 
 
+def test_loading_umap_compiles_next_to_nothing():
+    script = """
+from numba.core.event import install_recorder
+from lantm_core.analysis.map.umap_layout import _load_umap
+with install_recorder("numba:compile") as compiled:
+    _load_umap()
+functions = {event.data["dispatcher"].py_func for _, event in compiled.buffer}
+theirs = [each for each in functions if each.__module__.startswith(("umap", "pynndescent"))]
+assert len(theirs) <= 2, theirs
+"""
+    environment = os.environ | {"NUMBA_DISABLE_JIT": "0"}
+    subprocess.run([sys.executable, "-c", script], check=True, env=environment)
+
+
 def test_the_force_layout_gathers_communities_from_a_random_start(run):
     graph = run.dataset.graph
     rows = best_connected(graph, np.arange(160), 120)
@@ -79,15 +99,13 @@ def test_the_whole_force_layout_is_used_once_it_is_stored(workspace, project):
     ForceLayoutTask(project=project.id).run(workspace, silent)
     view = map_view(project, by_links=True, years=(2000, 2004))
     np.testing.assert_array_equal(view.positions, read_layout(project, "force"))
-    assert len(view.rows) + len(view.backdrop) == 160
+    assert len(view.rows) == 40
 
 
-def test_a_view_applies_every_filter(project):
-    documents = project.run.corpus.documents
-    view = map_view(project, query="OCEANB gardena", years=(2003, 2015), focus=Focus(np.arange(99)))
-    worded = documents["text"].str.contains("oceanb") & documents["text"].str.contains("gardena")
-    expected = np.flatnonzero(worded & documents["year"].between(2003, 2015))
-    assert view.rows.tolist() == expected[expected < 99].tolist() != []
+def test_a_view_applies_every_filter_and_keeps_the_order_of_a_search(project):
+    found = np.array([98, 99, 3, 24, 60, 23])  # eight documents a year, from 2000
+    view = map_view(project, found=found, years=(2003, 2015), focus=Focus(np.arange(99)))
+    assert view.rows.tolist() == [98, 24, 60]
 
 
 def test_a_neighbourhood_holds_a_documents_links_and_its_predicted_links(project):
@@ -95,8 +113,9 @@ def test_a_neighbourhood_holds_a_documents_links_and_its_predicted_links(project
     view = map_view(project, by_links=True, focus=Focus.around(run, 100))
     assert set(run.dataset.graph[100].indices) < set(view.rows)
     assert np.isfinite(view.positions[view.rows]).all()
+    assert set(suggested(run, 100)) < set(view.rows)
     predicted = view.predicted(run)
-    assert len(predicted) == (run.suggestions["source"] == 100).sum() > 0
+    assert len(predicted) > 0
     assert not run.dataset.graph[predicted[:, 0], predicted[:, 1]].any()
 
 
@@ -154,3 +173,12 @@ def test_labels_are_cut_at_a_comma_and_wide_scripts_count_as_wide():
     assert shortened("3. graph layout, edge bundling, node", 13) == "3. graph layout"
     assert shortened("1. " + "x" * 40, 8).endswith("x…")
     assert text_width("景気回復") == 4
+
+
+def test_a_report_can_ask_for_the_apps_map(project, tmp_path, monkeypatch):
+    monkeypatch.setattr("lantm_core.project.layouts.umap_layout", lambda theta, _: theta[:, :2])
+    pack(project, tmp_path / "project.lantm")
+    for flags in ([], ["--umap"]):
+        arguments = ["report", str(tmp_path), "--out", str(tmp_path / "report.html"), *flags]
+        assert CliRunner().invoke(main, arguments).exit_code == 0
+        assert ("placed by UMAP" in (tmp_path / "report.html").read_text("utf-8")) == bool(flags)

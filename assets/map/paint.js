@@ -1,0 +1,95 @@
+// The documents and links on a canvas. `scene` is made in map.js.
+
+const [FILTERED_OUT, DIMMED, LIT] = [0, 1, 2];
+const MOST_WHILE_MOVING = 6000;
+const MOST_LINKS_IN_VIEW = 1200;
+const GLOW = { shrink: 8, points: 2500 };
+const PREDICTED = "#d6336c";
+
+function penFor(canvas, { width, height }, density) {
+  Object.assign(canvas, { width: width * density, height: height * density });
+  const pen = canvas.getContext("2d");
+  pen.scale(density, density);
+  return pen;
+}
+
+function disc(pen, x, y, radius) {
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+}
+
+/** Wide, faint discs on a tiny canvas. The browser's enlarging blurs them into regions. */
+function paintGlow(canvas, scene, camera) {
+  const pen = penFor(canvas, camera, 1 / GLOW.shrink);
+  const lit = scene.inView.filter((d) => scene.state[d] === LIT);
+  const step = Math.ceil(lit.length / GLOW.points);
+  pen.globalAlpha = 0.035;
+  for (let i = 0; i < lit.length; i += step) {
+    pen.fillStyle = scene.colour[lit[i]];
+    disc(pen, scene.left[lit[i]], scene.top[lit[i]], 10 + 14 * ((i * 0.618) % 1)); // no common edge
+    pen.fill();
+  }
+}
+
+function paintLines(pen, { left, top }, pairs, style, dashes = []) {
+  Object.assign(pen, style).setLineDash(dashes);
+  for (const [a, b] of pairs) {
+    pen.beginPath();
+    pen.moveTo(left[a], top[a]);
+    pen.lineTo(left[b], top[b]);
+    pen.stroke();
+  }
+}
+
+/** The first links with both ends on screen, so that zooming in brings out more of them. */
+function linksInView({ source, target, left, top }, camera) {
+  const pairs = [];
+  for (let i = 0; i < source.length && pairs.length < MOST_LINKS_IN_VIEW; i++) {
+    const [a, b] = [source[i], target[i]];
+    if (camera.sees(left[a], top[a]) && camera.sees(left[b], top[b])) pairs.push([a, b]);
+  }
+  return pairs;
+}
+
+function paintPoints(pen, scene, points, opacity, rim) {
+  Object.assign(pen, { globalAlpha: opacity, strokeStyle: rim, lineWidth: 0.7 });
+  for (let i = points.length - 1; i >= 0; i--) {
+    const d = points[i];
+    const [x, y, radius] = [scene.left[d], scene.top[d], scene.radius(d)];
+    pen.fillStyle = scene.colour[d];
+    if (radius < 1.5) {
+      pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius); // looks the same, and is quicker
+      continue;
+    }
+    disc(pen, x, y, radius);
+    pen.fill();
+    if (rim && radius > 3.5) pen.stroke();
+  }
+}
+
+function paintRings(pen, scene, points, gap, style) {
+  Object.assign(pen, style).setLineDash([]);
+  for (const d of points) {
+    disc(pen, scene.left[d], scene.top[d], scene.radius(d) + gap);
+    pen.stroke();
+  }
+}
+
+/** `named` are the points that carry a title. `isLit` may narrow the scene's lit points. */
+function paint(canvas, scene, camera, { named, isLit, isMoving }) {
+  const pen = penFor(canvas, camera, devicePixelRatio);
+  const style = getComputedStyle(canvas);
+  const [ink, paper] = [style.color, style.getPropertyValue("--st-background-color")];
+  const points = isMoving ? scene.inView.slice(0, MOST_WHILE_MOVING) : scene.inView;
+  const { ownLinks, predicted, chosen } = scene.data;
+
+  const links = linksInView(scene, camera);
+  const faint = clamp(4 / Math.sqrt(links.length), 0.1, 0.35);
+  paintLines(pen, scene, links, { strokeStyle: "#808a96", globalAlpha: faint, lineWidth: 1 / devicePixelRatio });
+  paintPoints(pen, scene, points.filter((d) => !isLit(d)), 0.22);
+  paintPoints(pen, scene, points.filter(isLit), 0.85, paper);
+  paintLines(pen, scene, ownLinks, { strokeStyle: ink, globalAlpha: 0.45, lineWidth: 1 });
+  paintLines(pen, scene, predicted, { strokeStyle: PREDICTED, globalAlpha: 0.9, lineWidth: 1.3 }, [5, 4]);
+  paintRings(pen, scene, new Set([...named, ...ownLinks.flat()]), 0, { strokeStyle: ink, globalAlpha: 0.8, lineWidth: 1.2 });
+  paintRings(pen, scene, chosen, 5, { strokeStyle: ink, globalAlpha: 1, lineWidth: 2.5 });
+}
