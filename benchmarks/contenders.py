@@ -1,12 +1,13 @@
 """LANTM and its peers, behind one signature."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import scipy.sparse as sp
 import tomotopy
 import torch
+from numpy.typing import NDArray
 from sklearn.decomposition import NMF
 from sklearn.preprocessing import normalize
 from torch import Tensor
@@ -14,6 +15,7 @@ from torch_geometric.nn import VGAE, GCNConv
 
 from benchmarks.corpora import token_lists
 from benchmarks.scoring import Contender, Model
+from lantm_core import models
 from lantm_core.data.dataset import Dataset, NewDocuments
 from lantm_core.data.fit import Floats
 from lantm_core.models.kernels import Sparse
@@ -42,7 +44,25 @@ class Lantm:
         def infer(counts: sp.csr_matrix) -> Floats:
             return lantm.transform(fit, dataset, settings, _unlinked(dataset, counts)).theta
 
-        return Model(fit.theta, fit.phi, fit.seconds, infer)
+        return Model(fit.theta, fit.phi, fit.seconds, infer, is_ours=True)
+
+
+def product_model(
+    name: str, labels: NDArray[np.object_] | None = None, **options: str
+) -> Contender:
+    """Any of our models, by name."""
+
+    def contender(dataset: Dataset, topics: int, seed: int) -> Model:
+        settings = models.named(name).defaults(topics=topics, seed=seed, device="cpu", **options)
+        dataset = replace(dataset, labels=labels)
+        fit = models.fit(dataset, settings)
+
+        def infer(counts: sp.csr_matrix) -> Floats:
+            return models.transform(fit, dataset, settings, _unlinked(dataset, counts)).theta
+
+        return Model(fit.theta, fit.phi, fit.seconds, infer, is_ours=True)
+
+    return contender
 
 
 def spread_nmf(dataset: Dataset, topics: int, seed: int) -> Model:
@@ -122,7 +142,7 @@ def vgae(dataset: Dataset, topics: int, seed: int) -> Model:
 
 CONTENDERS: dict[str, Contender] = {
     "lantm": Lantm(),
-    "lantm-paper": Lantm(LantmSettings(model="lantm-paper", device="cpu")),
+    "lantm-paper": product_model("lantm-paper"),
     "spread NMF": spread_nmf,
     "LDA": lda,
     "VGAE": vgae,

@@ -1,4 +1,4 @@
-"""The LANTM paper's Figure 2, for our model: python -m benchmarks.figure2 DATA_FOLDER."""
+"""The LANTM paper's Figure 2, for either variant: python -m benchmarks.figure2 DATA_FOLDER."""
 
 import argparse
 import tempfile
@@ -8,6 +8,7 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from benchmarks.corpora import load
+from benchmarks.tables import print_table
 from lantm_core.data.settings.sweep import SYMBOLS, SweepSettings
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.plots.palette import topic_colour
@@ -19,15 +20,16 @@ from lantm_core.workflows.sweep_folder import SweepFolder
 
 _CORPORA = ("cora-ds", "cora-ha", "cora-ml")
 _METRICS = ("npmi", "c_v", "macro_f1")
-_BASE = LantmSettings(topics=25)
 
 
-def sweep_both_ways(corpus: Path, seeds: int, machines: Machines) -> pd.DataFrame:
+def sweep_both_ways(
+    corpus: Path, base: LantmSettings, seeds: int, machines: Machines
+) -> pd.DataFrame:
     """Tidy cells along K at the default ξ, and along ξ at K = 25."""
-    experiment, tables = Experiment.with_hidden_links(*load(corpus), _BASE), []
+    experiment, tables = Experiment.with_hidden_links(*load(corpus), base), []
     with tempfile.TemporaryDirectory() as out:
         for along in ("topics", "xi"):
-            axes = {"xi": (_BASE.xi,), "topics": (_BASE.topics,), along: PAPER_GRID[along]}
+            axes = {"xi": (base.xi,), "topics": (base.topics,), along: PAPER_GRID[along]}
             grid = SweepSettings.checked(seeds=seeds, **axes)
             cells = SweepFolder(Path(out), experiment, grid, machines).fill().cells
             tables.append(cells.assign(corpus=corpus.name, along=along, x=cells[along]))
@@ -54,24 +56,23 @@ def draw(cells: pd.DataFrame) -> Figure:
 def print_tables(cells: pd.DataFrame) -> None:
     for along, part in cells[cells["metric"].isin(_METRICS)].groupby("along"):
         table = part.pivot_table("mean", ["metric", "corpus"], "x")
-        heads = " | ".join(f"{value:g}" for value in table.columns)
-        print(f"\n| Score | Corpus | {SYMBOLS[along]} = {heads} |")
-        print("|---" * (2 + table.shape[1]) + "|")
-        for (metric, corpus), row in table.iterrows():
-            print(
-                f"| {METRICS[metric].title} | {corpus} | {' | '.join(row.map('{:.3f}'.format))} |"
-            )
+        table.columns = [f"{SYMBOLS[along]} = {value:g}" for value in table.columns]
+        print_table(table.rename(lambda name: METRICS[name].title, level=0).reset_index())
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--model", choices=("lantm", "lantm-paper"), default="lantm")
+    parser.add_argument("--corpora", nargs="+", choices=_CORPORA, default=_CORPORA)
     parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--workers", type=int)
     parser.add_argument("--image", type=Path, default=Path("docs/images/figure2.png"))
     options = parser.parse_args()
     machines = Machines(workers=options.workers)
-    cells = pd.concat(sweep_both_ways(options.data / c, options.seeds, machines) for c in _CORPORA)
+    base = LantmSettings(model=options.model, topics=25)
+    folders = [options.data / corpus for corpus in options.corpora]
+    cells = pd.concat(sweep_both_ways(folder, base, options.seeds, machines) for folder in folders)
     draw(cells).savefig(options.image, dpi=130)
     print_tables(cells)
 

@@ -1,4 +1,4 @@
-"""Fit the weights of analysis/link_signals.py: python -m benchmarks.link_weights DATA_FOLDER"""
+"""Fit the weights of analysis/links/signals.py: python -m benchmarks.link_weights DATA_FOLDER"""
 
 import argparse
 from dataclasses import replace
@@ -39,7 +39,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     folder = parser.parse_args().folder
-    # One set of weights serves every model, so it is fitted on smooth θ and on peaked θ together.
+    # One set of weights serves every model, so it is fitted on the θ of two.
     kinds = LantmSettings(topics=TOPICS), SldaSettings(model="lda", topics=TOPICS)
     table = pd.concat(examples(folder / name, kind) for name in FITTED_ON for kind in kinds)
     model = LogisticRegression(solver="newton-cholesky").fit(table[list(WEIGHTS)], table["hidden"])

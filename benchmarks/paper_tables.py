@@ -31,34 +31,31 @@ def measure(folder: Path, model: str, protocol: str, topics: int, repeat: int) -
     return PROTOCOLS[protocol](folder, CONTENDERS[model], topics, repeat)
 
 
-def cells(data: Path, large_repeats: int, cache: Path | None) -> Iterator[dict[str, Any]]:
-    remembered = joblib.Memory(cache, verbose=0).cache(measure)
-    for (protocol, topics), figures in PUBLISHED.items():
-        for (name, corpus), figure in zip(product(MEASURES, CORPORA), figures.split(), strict=True):
-            where = {"protocol": protocol, "K": topics, "corpus": corpus}
-            yield where | {"model": "published", name: int(figure) / 1000}
-    for model, corpus, (protocol, topics) in product(CONTENDERS, CORPORA, PUBLISHED):
-        size = len(linked(data / corpus)[0])
-        for repeat in range(FOLDS if size < SMALL else large_repeats):
-            where = {"protocol": protocol, "K": topics, "corpus": corpus, "model": model}
-            yield where | remembered(data / corpus, model, protocol, topics, repeat)
+def cells(options: argparse.Namespace) -> Iterator[dict[str, Any]]:
+    remembered = joblib.Memory(options.cache, verbose=0).cache(measure)
+    for protocol, corpus in product(PROTOCOLS, options.corpora):
+        where, folder = {"protocol": protocol, "corpus": corpus}, options.data / corpus
+        figures = PUBLISHED[protocol, options.topics].split()[CORPORA.index(corpus) :: len(CORPORA)]
+        published = {f"plain {m}": int(f) / 1000 for m, f in zip(MEASURES, figures, strict=True)}
+        yield where | {"model": "published"} | published
+        repeats = FOLDS if len(linked(folder)[0]) < SMALL else options.large_repeats
+        for model, repeat in product(CONTENDERS, range(repeats)):
+            scores = remembered(folder, model, protocol, options.topics, repeat)
+            yield where | {"model": model} | scores
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--large-repeats", type=int, choices=range(1, FOLDS + 1), default=FOLDS)
+    parser.add_argument("--topics", type=int, choices=(25, 50), default=25)
+    parser.add_argument("--corpora", nargs="+", choices=CORPORA, default=CORPORA[:3])
+    parser.add_argument("--large-repeats", type=int, choices=range(1, FOLDS + 1), default=2)
     parser.add_argument("--cache", type=Path, help="a folder that keeps the finished cells")
-    options = parser.parse_args()
-    scores = pd.DataFrame(cells(options.data, options.large_repeats, options.cache))
+    scores = pd.DataFrame(cells(parser.parse_args()))
+    columns = [f"plain {name}" for name in MEASURES] + MEASURES
     for protocol, rows in scores.groupby("protocol", sort=False):
-        means = rows.groupby(["K", "model", "corpus"], sort=False)[MEASURES].mean()
-        text = means.map(lambda value: f"{value:.3f}".removeprefix("0"))
-        best = means == means.groupby(["K", "corpus"]).transform("max")
-        text = text.mask(best, "**" + text + "**").agg(" / ".join, axis=1)
-        table = text.unstack("corpus").reindex(product((25, 50), ["published", *CONTENDERS]))
-        print(f"{protocol}: {' / '.join(MEASURES)}\n")
-        print_table(table.reset_index())
+        print(f"{protocol}\n")
+        print_table(rows.groupby(["corpus", "model"], sort=False, as_index=False)[columns].mean())
 
 
 if __name__ == "__main__":

@@ -13,6 +13,10 @@ CORPORA = ["cora-ds", "cora-ha", "cora-ml", "vis", "r8"]
 TOPICS = 25
 
 
+def _without_plain(scores: pd.DataFrame) -> pd.DataFrame:
+    return scores.filter(regex="^(?!plain)")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -27,13 +31,15 @@ def main() -> None:
     )
     scores.loc[scores["corpus"] == "r8", ["AUC", "AP"]] = None  # its links come from its text
     scores = pd.concat([scores, scores.assign(corpus="mean")])
-    print_table(scores.groupby(["corpus", "model"], sort=False, as_index=False).mean())
+    print_table(
+        _without_plain(scores).groupby(["corpus", "model"], sort=False, as_index=False).mean()
+    )
     new = pd.DataFrame(
         {"corpus": corpus} | inductive(options.data / corpus, CONTENDERS["lantm"], TOPICS, fold)
         for corpus in CORPORA[:3]
         for fold in range(FOLDS)
     )
-    print_table(new.groupby("corpus", as_index=False).mean())
+    print_table(_without_plain(new).groupby("corpus", as_index=False).mean())
 
 
 if __name__ == "__main__":

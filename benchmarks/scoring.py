@@ -11,11 +11,13 @@ import scipy.sparse as sp
 from numpy.typing import NDArray
 from sklearn.metrics import f1_score, normalized_mutual_info_score
 from sklearn.model_selection import KFold, cross_val_predict
+from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
 
 from benchmarks.corpora import classes, load
 from lantm_core.analysis.links.holdout import Pairs, auc_and_ap, closeness, hide_links
-from lantm_core.analysis.topics.coherence import diversity, most_probable, npmi
+from lantm_core.analysis.topics.coherence import TOP_WORDS, diversity, most_probable, npmi
+from lantm_core.analysis.topics.relevance import relevant_words
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import Floats
@@ -34,6 +36,7 @@ class Model:
     phi: Floats | None
     seconds: float
     infer: Callable[[sp.csr_matrix], Floats]
+    is_ours: bool = False
 
 
 Contender = Callable[[Dataset, int, int], Model]  # dataset, topics, seed
@@ -58,17 +61,36 @@ def transductive(folder: Path, contender: Contender, topics: int, seed: int) -> 
     main = model.theta.argmax(axis=1)
     if labels is not None:
         folds = KFold(FOLDS, shuffle=True, random_state=seed)
-        scores = _f1(labels, cross_val_predict(SVC(), model.theta, labels, cv=folds))
+        scores = _best(model, lambda x: _f1(labels, cross_val_predict(SVC(), x, labels, cv=folds)))
         scores["NMI"] = normalized_mutual_info_score(labels, main)
     if model.phi is not None:
-        top = most_probable(model.phi)
+        top = shown_words(model, dataset)
         held = dataset.counts[np.arange(len(main))[:, None], top[main]]
         scores["NPMI"], scores["diversity"] = npmi(dataset.counts, top).mean(), diversity(top)
         scores["peak"] = float(model.theta.max(axis=1).mean())
         scores["coverage"] = np.mean(held.sum(axis=1) > 0)
     split = hide_links(corpus, seed)
-    theta = contender(replace(dataset, graph=split.graph), topics, seed).theta
-    return scores | _link_scores(theta, split.hidden, split.absent)
+    partial = contender(replace(dataset, graph=split.graph), topics, seed)
+    return scores | _best(partial, lambda x: _link_scores(x, split.hidden, split.absent))
+
+
+def shown_words(model: Model, dataset: Dataset) -> NDArray[np.intp]:
+    """Ours are those on screen. A peer gets the more coherent of those and its most probable."""
+    phi = normalize(model.phi, "l1")
+    rankings = [relevant_words(phi, model.theta.mean(axis=0) @ phi, TOP_WORDS)]
+    rankings += [] if model.is_ours else [most_probable(phi)]
+    return max(rankings, key=lambda top: npmi(dataset.counts, top).mean())
+
+
+def _best(model: Model, score: Callable[[Floats], Scores]) -> Scores:
+    """At the best of θ, θ^½ and θ^¼ by the first score, and on plain θ.
+
+    An SVM and a distance both favour flat shares. This way no model gains by flattening its own.
+    """
+    powers = () if model.phi is None else (0.5, 0.25)
+    tried = [score(model.theta), *(score(normalize(model.theta**p, "l1")) for p in powers)]
+    best = max(tried, key=lambda scores: next(iter(scores.values())))
+    return best | {f"plain {name}": value for name, value in tried[0].items()}
 
 
 def inductive(folder: Path, contender: Contender, topics: int, fold: int) -> Scores:
@@ -85,8 +107,11 @@ def inductive(folder: Path, contender: Contender, topics: int, fold: int) -> Sco
     strangers = np.random.default_rng(fold).integers(len(dataset), size=len(rows))
     unlinked = (np.ravel(dataset.graph[new[rows], strangers]) == 0) & (strangers != new[rows])
     absent = np.column_stack([new[rows], strangers])[unlinked]
-    guesses = SVC().fit(theta[old], labels[old]).predict(theta[new])
-    return _f1(labels[new], guesses) | _link_scores(theta, hidden, absent)
+    model = replace(model, theta=theta)
+    scores = _best(
+        model, lambda x: _f1(labels[new], SVC().fit(x[old], labels[old]).predict(x[new]))
+    )
+    return scores | _best(model, lambda x: _link_scores(x, hidden, absent))
 
 
 def _f1(labels: NDArray[np.int64], guesses: NDArray[np.int64]) -> Scores:

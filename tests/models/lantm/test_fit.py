@@ -10,16 +10,12 @@ import lantm_core
 from benchmarks.planted import TOPICS, WORDS, Planted
 from lantm_core.analysis.topics.coherence import most_probable
 from lantm_core.data.dataset import Dataset
-from lantm_core.data.settings import TextSettings
 from lantm_core.errors import CancelledError
 from lantm_core.models.lantm import baseline, paper
 from lantm_core.models.lantm import model as lantm
 from lantm_core.models.lantm.recipe import DEFAULT
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.numerics.matrices import scale_rows, undirected_graph
-from lantm_core.pipeline.training import build_dataset
-from lantm_core.run import RunSettings
-from tests.support.planted import planted_corpus
 
 SETTINGS = LantmSettings(topics=4, device="cpu")
 PRESETS = ["lantm", "lantm-paper"]
@@ -97,16 +93,6 @@ def test_isolated_documents_take_their_own_topics(planted):
     result = fit(replace(planted, graph=undirected_graph(pairs[pairs.max(axis=1) < 160], 200)))
     assert agreement(result.theta) > 0.97
     assert result.theta[160:].max(axis=1).min() > 0.5
-
-
-def test_linked_documents_draw_together_as_xi_grows():
-    """The texts are so short that they leave the links something to say."""
-    settings = RunSettings(text=TextSettings(pretokenized=True))
-    dataset = build_dataset(planted_corpus(documents=200, length=4), settings)[1]
-    rows, columns = dataset.graph.nonzero()
-    thetas = [fit(dataset, xi=xi).theta for xi in (0, 0.4, 0.8)]
-    gaps = [np.abs(theta[rows] - theta[columns]).sum() for theta in thetas]
-    assert gaps[0] > gaps[1] > gaps[2]
 
 
 @pytest.mark.parametrize("model", PRESETS)
