@@ -20,7 +20,9 @@ controls = map_controls(project)
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if focus := current_focus(project):
-        if focus.centre is None:
+        if focus.label:
+            notice(f"{focus.label}: {len(focus.rows):,} documents.")
+        elif focus.centre is None:
             notice(f"Focused on the {len(focus.rows):,} documents that you selected.")
         else:
             notice(f"The links of “{project.run.corpus.headings.iat[focus.centre]}”.")

@@ -19,10 +19,13 @@ _MOST_PREDICTED = 150
 
 @dataclass(frozen=True, eq=False)
 class Focus:
-    """A part of the corpus: a selection, or the neighbourhood of the document `centre`."""
+    """A part of the corpus: a selection, the neighbourhood of the document `centre`, or what
+    another page found, best first, which `label` describes.
+    """
 
     rows: Rows
     centre: int | None = None
+    label: str = ""
 
     @classmethod
     def around(cls, run: Run, row: int) -> "Focus":
@@ -71,6 +74,8 @@ def map_view(
 ) -> MapView:
     """found: what a search returned, best first. The best get their titles on the map."""
     corpus = project.run.corpus
+    if found is None and focus and focus.label:
+        found = focus.rows
     rows = np.arange(len(corpus)) if found is None else found
     if focus:
         rows = rows[np.isin(rows, focus.rows)]

@@ -22,16 +22,16 @@ def current_selection(project: Project) -> Rows:
 
 
 def select(project: Project, rows: ArrayLike = ()) -> None:
-    remember(project, "map-selection", _packed(rows))
+    remember(project, "map-selection", _packed(np.unique(rows)))
 
 
 def current_focus(project: Project) -> Focus | None:
     saved = recall(project, "map-focus")
-    return Focus(_unpacked(saved["rows"]), saved["centre"]) if saved else None
+    return Focus(**saved | {"rows": _unpacked(saved["rows"])}) if saved else None
 
 
 def set_focus(project: Project, focus: Focus | None) -> None:
-    remember(project, "map-focus", focus and {"rows": _packed(focus.rows), "centre": focus.centre})
+    remember(project, "map-focus", focus and vars(focus) | {"rows": _packed(focus.rows)})
 
 
 def bring_into_sight(project: Project, rows: ArrayLike) -> None:
@@ -54,18 +54,25 @@ def show_topic_on_map(project: Project, number: int) -> NoReturn:
     _open_map_at(project, np.arange(len(project.run.corpus)))
 
 
-def _open_map_at(project: Project, rows: ArrayLike) -> NoReturn:
-    forget(project, "map-focus", "map-query", "map-years", "map-layout")
+def show_found_on_map(project: Project, rows: ArrayLike, label: str) -> NoReturn:
+    """Light `rows`, best first, among the others. `label` says what they are."""
+    select(project)
+    _open_map_at(project, np.arange(len(project.run.corpus)), Focus(np.asarray(rows), label=label))
+
+
+def _open_map_at(project: Project, rows: ArrayLike, focus: Focus | None = None) -> NoReturn:
+    forget(project, "map-query", "map-years", "map-layout")
+    set_focus(project, focus)
     bring_into_sight(project, rows)
     go("map")
 
 
 def _packed(rows: ArrayLike) -> str:
     """A lasso may hold a million rows. The steps between them compress to very little."""
-    steps = np.diff(np.unique(rows), prepend=0).astype("<u4")
+    steps = np.diff(rows, prepend=0).astype("<i4")
     return base64.b64encode(zlib.compress(steps.tobytes())).decode() if len(steps) else ""
 
 
 def _unpacked(text: str) -> Rows:
     steps = zlib.decompress(base64.b64decode(text)) if text else b""
-    return np.frombuffer(steps, "<u4").cumsum(dtype=np.int64)
+    return np.frombuffer(steps, "<i4").cumsum(dtype=np.int64)

@@ -106,6 +106,8 @@ def test_a_view_applies_every_filter_and_keeps_the_order_of_a_search(project):
     found = np.array([98, 99, 3, 24, 60, 23])  # eight documents a year, from 2000
     view = map_view(project, found=found, years=(2003, 2015), focus=Focus(np.arange(99)))
     assert view.rows.tolist() == [98, 24, 60]
+    view = map_view(project, years=(2003, 2015), focus=Focus(found, label="Found elsewhere"))
+    assert (view.rows.tolist(), view.is_found) == ([98, 99, 24, 60], True)
 
 
 def test_a_neighbourhood_holds_a_documents_links_and_its_predicted_links(project):
