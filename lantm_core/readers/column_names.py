@@ -16,12 +16,13 @@ DATE_NAMES = (
 DOCUMENT_NAMES = {
     "id": "id docid documentid paperid articleid publicationid recordid nodeid identifier uid",
     "title": "title articletitle documenttitle papertitle primarytitle titleprimary itemtitle "
-    "headline dctitle titel titre titulo título titolo tytuł başlık judul "
+    "studytitle projecttitle headline dctitle "
+    "titel titre titulo título titolo tytuł başlık judul "
     "название названиедокумента заглавие заголовок "
     "文献标题 标题 题名 篇名 题目 文獻標題 標題 題名 タイトル 論文名 제목 논문명",
     "text": "text abstract abstractnote abstracttext abstracts fulltext body content contents "
     "summary description document review reviewtext comment message sentence tokens "
-    "dcdescriptionabstract dcdescription "
+    "briefsummary projectabstract dcdescriptionabstract dcdescription "
     "texte texto résumé resumen resumo zusammenfassung riassunto samenvatting streszczenie özet "
     "abstrak краткоеописание аннотация текст 摘要 本文 抄録 要旨 초록",
     "year": "year publicationyear pubyear yearpublished publishedyear yearofpublication "

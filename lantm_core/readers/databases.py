@@ -107,7 +107,7 @@ DATABASES = {
     ),
     WEB_OF_SCIENCE: Database(
         (
-            *("pt au ti", "au ti so", "ti ut", "utuniquewosid", "utuniqueid"),
+            *("pt au ti", "au ti so", "ti ut", "ti ab", "utuniquewosid", "utuniqueid"),
             *("articletitle sourcetitle publicationyear", "articletitle timescitedwoscore"),
         ),
         "In Web of Science, choose Export, Plain text file, and under Record Content, "

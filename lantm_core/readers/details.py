@@ -16,6 +16,7 @@ from lantm_core.readers.addresses import (
 )
 from lantm_core.readers.databases import DIMENSIONS, OPENALEX, SCOPUS
 from lantm_core.readers.markup import without_markup
+from lantm_core.readers.reference_lists import split_notes
 from lantm_core.readers.table import Table
 
 # A notice is often marked as retracted itself, and Scopus calls it an erratum, so order matters.
@@ -52,7 +53,7 @@ _NUMBER = r"^(\d{1,3}(?:[,. ]\d{3})+|\d{1,9})(?:\.0)?$"
 
 def read_details(table: Table, titles: pd.Series) -> pd.DataFrame:
     """A text column for each detail, with "" where the file lacks it."""
-    notes = table.column("notes")
+    notes = _each(table.column("notes"), lambda cell: split_notes(cell)[0])
     places, corresponding = table.column("affiliations"), table.column("corresponding_address")
     corresponding = _or(corresponding, _find(notes, _NOTED_ADDRESS))
     countries = _each(table.column("countries"), _listed)

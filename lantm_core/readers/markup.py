@@ -18,6 +18,8 @@ _INLINE = (
 _BLOCKS = r"(?:jats:|ns\d:)?(?:p|br|div|sec|title|list|list-item|ul|ol|li|h\d|abstract(?:text)?)"
 _ENTITY = re.compile(r"&(?:[A-Za-z][A-Za-z0-9]{1,30}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
 _CONTROLS = "[\x00-\x08\x0e-\x1f\x7f\ufeff]"
+_SPACES = "[\x0b\x0c\xa0]"
+_COMBINING = "[\u0300-\u036f\u1160-\u11ff\u3099\u309a]"
 _RULES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in [
@@ -41,11 +43,13 @@ def without_markup(cells: pd.Series, only_typeset: bool = False) -> pd.Series:
     return cells.mask(marked, cells[marked].map(_plain)) if marked.any() else cells
 
 
-def without_controls(cells: pd.Series) -> pd.Series:
-    """No spreadsheet or Word file can hold them."""
-    if not cells.str.contains(f"{_CONTROLS}|[\x0b\x0c]").any():
+def plain_characters(cells: pd.Series) -> pd.Series:
+    """Accents joined to their letters, and no control characters, which no Word file can hold."""
+    odd = cells.str.contains(f"{_CONTROLS}|{_SPACES}|{_COMBINING}")
+    if not odd.any():
         return cells
-    return cells.str.replace(_CONTROLS, "", regex=True).str.replace("[\x0b\x0c]", " ", regex=True)
+    plain = cells[odd].str.replace(_CONTROLS, "", regex=True).str.replace(_SPACES, " ", regex=True)
+    return cells.mask(odd, plain.str.normalize("NFC"))
 
 
 def _plain(text: str) -> str:

@@ -6,7 +6,7 @@ from lantm_core.errors import LantmError
 from lantm_core.readers.databases import PUBMED, SCOPUS, scopus_id
 from lantm_core.readers.sources import Source
 from lantm_core.readers.table import Table
-from lantm_core.readers.tagged import CUT_SHORT, split_records, tagged_table
+from lantm_core.readers.tagged import CUT_SHORT, plain_lines, split_records, tagged_table
 
 _SCOPUS_LABEL = r"([A-Z][A-Z /&]{2,40}|[\u4e00-\u9fff]{2,8}) ?[:：]"
 _SCOPUS_LISTS = ("REFERENCES:", "ABSTRACT:", "参考文献")
@@ -21,7 +21,7 @@ _NOT_ABSTRACT = re.compile(
     r"(?:Author information|Collaborators|Conflict of interest statement|DOI|PMCID|PMID"
     r"|Publication Types?|Keywords|MeSH Terms):|©|Copyright\b|\(c\) ?\d|\[Article in "
     r"|(?:Comment|Erratum|Update|Retraction|Republished|Expression of concern"
-    r"|Corrected and republished|Summary for patients) (?:in|on|for|of|from)(?:\n|:| *+$)"
+    r"|Corrected and republished|Summary for patients) (?:in|on|for|of|from)(?:\n|:|$)"
 )
 
 
@@ -62,7 +62,8 @@ def read_pubmed_abstracts(source: Source) -> list[Table]:
 
 
 def _paragraphs(text: str) -> list[str]:
-    return [one for one in map(str.strip, re.split(r"\n[^\S\n]*+\n", text)) if one]
+    text = "\n".join(map(str.rstrip, plain_lines(text).split("\n")))
+    return [one for one in map(str.strip, text.split("\n\n")) if one]
 
 
 def _scopus_row(head: list[str], rest: list[str]) -> dict[str, str]:

@@ -49,7 +49,7 @@ _STRUCTURED = [
 _RIS_TAG = r"^[^\S\n]{0,8}+%s[^\S\n]{1,3}-(?:\s|$)"
 # Told by lines that may follow a title or the search's history. Some fit several, so order counts.
 _TAGGED = [
-    _Format("ris.read_ris", (_RIS_TAG % "(?i:TY)",)),
+    _Format("ris.read_ris", (_RIS_TAG % "(?i:TY)", _RIS_TAG % "(?i:T[I1]|A[UB1]|ER)")),
     _Format("tagged_exports.read_web_of_science", (r"^FN .*+\s++VR |^PT [A-Z] *+\n[A-Z]\w ",)),
     _Format("tagged_exports.read_ovid", (r"^<\d++\.? ?> *+$", r"^(?:TI {1,2}- |Title:? *+$)")),
     _Format("tagged_exports.read_medline", (r"^(?:PMID|OWN )- ",)),

@@ -10,8 +10,8 @@ from lantm_core.readers.column_names import column_key
 from lantm_core.readers.databases import IDENTIFIERS
 from lantm_core.readers.details import read_details
 from lantm_core.readers.identifier_lists import accept_identifiers
-from lantm_core.readers.markup import without_controls, without_markup
-from lantm_core.readers.reference_lists import split_references
+from lantm_core.readers.markup import plain_characters, without_markup
+from lantm_core.readers.reference_lists import split_notes, split_references
 from lantm_core.readers.table import Table
 from lantm_core.readers.values import plain_abstract
 from lantm_core.readers.years import read_years
@@ -89,7 +89,7 @@ def _clean(fields: pd.DataFrame, table: Table) -> None:
     for role in ("title", "text", "authors", "journal"):
         if _lists_papers(table) or role == "title":
             fields[role] = without_markup(fields[role], only_typeset=not _lists_papers(table))
-        fields[role] = without_controls(fields[role])
+        fields[role] = plain_characters(fields[role])
     if table.database is not None:
         fields["title"] = fields["title"].str.replace(r"\s*[\r\n]\s*", " ", regex=True)
     fields["text"] = fields["text"].mask(fields["text"].str.fullmatch(_NO_ABSTRACT), "")
@@ -161,6 +161,8 @@ def _prose_column(table: Table) -> str | None:
 
 def _references(table: Table, role: str) -> pd.DataFrame:
     cells = table.column(role)
+    if role == "references" and table.database is not None and "notes" in table.roles:
+        cells = cells.mask(cells.eq(""), table.column("notes").map(lambda n: split_notes(n)[1]))
     cells = cells[cells.ne("")]
     lists = [split_references(cell) for cell in cells.tolist()]
     return pd.DataFrame(

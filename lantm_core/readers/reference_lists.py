@@ -24,7 +24,20 @@ def split_references(cell: str) -> list[str]:
     return [piece for piece in pieces if piece not in _NO_REFERENCES]
 
 
+def split_notes(notes: str) -> tuple[str, str]:
+    """A record's notes, and the references that Scopus lists in the last of them.
+
+    Reference managers keep that note, Zotero as HTML.
+    """
+    if "References:" not in notes:
+        return notes, ""
+    notes = re.sub(r"<[^>]{1,6}>", "", re.sub(r"</p>|\r\n?", "\n", notes))
+    before, *listed = re.split(r"(?:^|\n|; ) ?References:", notes, maxsplit=1)
+    return before, "".join(listed).strip()
+
+
 def _pieces(cell: str) -> list[str]:
+    cell = cell.replace("\xa0", " ")
     if REFERENCE_END in cell:
         return cell.split(REFERENCE_END)
     if "]|" in cell:  # Dimensions: [authors]|[their ids]|source|year|…;[authors]|…

@@ -53,8 +53,15 @@ _FIELD = re.compile(
     r"|([A-Z][A-Z ]{3,30})$"
     r")"
 )
-_ABSTRACTS = {"abstract", "ab", "摘要", "resumen", "resumo", "résumé", "zusammenfassung"}
+_ABSTRACTS = {"abstract", "摘要", "resumen", "resumo", "résumé", "zusammenfassung"}
 _TITLES = {*DOCUMENT_NAMES["title"].split(), "ti", "t1", "来源篇名"}
+_BESIDE_TITLES = {
+    *" ".join(
+        DOCUMENT_NAMES[role] for role in ("text", "year", "authors", "journal", "doi")
+    ).split(),
+    *("ab", "au", "a1", "py", "so", "source", "date", "来源作者"),
+}
+_LONGEST_RECORD = 8_000
 
 
 def refuse_other_formats(source: Source) -> None:
@@ -82,12 +89,13 @@ def _repeated_tags(text: str) -> list[str]:
     tags = ["".join(groups).strip() for groups in _FIELD.findall(text)]
     counts = Counter(tags)
     repeated = {tag: column_key(tag) for tag, count in counts.items() if count > 1}
-    for tag, key in repeated.items():
-        is_whole = len(repeated) > 2 or (
-            counts[tag] > 2 and (len(repeated) > 1 or key in _ABSTRACTS)
-        )
-        if is_whole and (key in _TITLES or (key in _ABSTRACTS and counts[tag] > 2)):
-            return list(repeated)
+    titles, others, abstracts = (
+        max((counts[tag] for tag, key in repeated.items() if key in kind), default=0)
+        for kind in (_TITLES, _BESIDE_TITLES, _ABSTRACTS)
+    )
+    has_titles = titles > 1 and 2 * others > titles
+    if has_titles or (abstracts > 2 and abstracts * _LONGEST_RECORD > len(text)):
+        return list(repeated)
     for count, number in Counter(counts.values()).items():
         if count > 2 and number > 2:
             regular = [tag for tag in tags if counts[tag] == count]

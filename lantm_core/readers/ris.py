@@ -3,7 +3,7 @@
 import re
 
 from lantm_core.readers.databases import REFERENCE_MANAGER, SCOPUS, WEB_OF_SCIENCE, scopus_id
-from lantm_core.readers.reference_lists import split_references
+from lantm_core.readers.reference_lists import split_notes
 from lantm_core.readers.sources import Source
 from lantm_core.readers.table import REFERENCE_END, Table
 from lantm_core.readers.tagged import (
@@ -77,24 +77,23 @@ def _row(entry: Entry) -> dict[str, str]:
     links = " ".join(values(entry, "UR") + values(entry, "L2"))
     accession = next((one for one in values(entry, "AN") if ":" in one), "")
     row["id"] = accession or scopus_id(links) or " ".join(values(entry, "ID"))
-    notes, _, listed = _without_tags("\n" + "\n".join(values(entry, "N1"))).partition(
-        "\nReferences:"  # Scopus's last note, on one line or on many
-    )
+    notes = "\n".join(values(entry, "N1"))
     places = [value for tag in _DOI_TAGS for value in values(entry, tag)]
-    doi = _DOI.search("\n".join(places)) or re.search(r"(?im)^doi: ?(10\.\S+)", notes)
+    doi = _DOI.search("\n".join(places)) or re.search(
+        r"(?im)^doi: ?(10\.\S+)", split_notes(notes)[0]
+    )
     row["doi"] = doi[1] if doi else " ".join(values(entry, "DO, DI"))
     row["pmid"] = row["pmid"] or _pmid(entry, links)
     kind, code = " ".join(values(entry, "M3")), " ".join(values(entry, "TY"))
     row["type"] = kind if _KIND_OF_WORK.fullmatch(kind) else _TYPES.get(code.upper(), code)
     references = "\n".join(values(entry, "CR")).split("\n") if "CR" in entry else []
-    references = references or split_references(listed.strip())
     others = [" ".join(value.split()) for value in values(entry, "M1")]
     if "embase.com" in links and others:
         row |= {"corresponding address": row["affiliation"], "affiliation": "\n".join(others)}
     elif others and 3 * sum(bool(_DATED.search(one)) for one in others) >= len(others):
         references = references or [one for one in others if len(one) > 20]  # PsycINFO on Ovid
     elif others:
-        notes += "\n" + others[0]  # Publish or Perish: 12 cites
+        notes = f"{others[0]}\n{notes}"  # Publish or Perish: 12 cites
     if not row["affiliation"]:  # OpenAlex
         row["affiliation"] = "\n".join(one for one in values(entry, "C1") if one.count(", ") > 1)
     return row | {"references": "".join(one + REFERENCE_END for one in references), "notes": notes}
@@ -110,8 +109,3 @@ def _pmid(entry: Entry, links: str) -> str:
     if origin.startswith("ovid medline"):
         return " ".join(values(entry, "AN, ID"))
     return " ".join(values(entry, "AN")) if origin in ("pubmed", "nlm", "pubmed nlm") else ""
-
-
-def _without_tags(notes: str) -> str:
-    """Zotero writes notes as HTML."""
-    return re.sub(r"<[^>]{1,6}>", "", notes.replace("</p><p>", "\n"))

@@ -24,7 +24,7 @@ def split_records(text: str, tag: str, gap: str = "(?!)", once: Container[str] =
     starts_field, is_gap = re.compile(tag).match, re.compile(rf"(?:{gap})\s*").fullmatch
     lines: list[str] = []
     records: list[dict[str, list[list[str]]]] = [{"": [lines]}]
-    for line in text.split("\n"):
+    for line in plain_lines(text).split("\n"):
         if is_gap(line):
             lines = []
             records.append({"": [lines]})
@@ -36,6 +36,12 @@ def split_records(text: str, tag: str, gap: str = "(?!)", once: Container[str] =
         else:
             lines.append(line.strip())
     return [_entry(record) for record in records if len(record) > 1]
+
+
+def plain_lines(text: str) -> str:
+    """Without the no-break spaces of a web page, or a word processor's dashes after tags."""
+    text = text.replace("\xa0", " ")
+    return re.sub(r"(?m)^([A-Z][A-Z0-9]  )– ", r"\1- ", text) if "  –" in text else text
 
 
 def values(entry: Entry, tags: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, timedelta
+from unicodedata import normalize
 
 import pandas as pd
 
@@ -21,7 +22,9 @@ def read_years(cells: pd.Series) -> pd.Series:
         days = pd.to_datetime(distinct.str[:10], format="%Y-%m-%d", errors="coerce")
         years = pd.array((days - pd.Timestamp(_DAY_ZERO)).days, dtype="Int64")
     else:
-        years = pd.array([_year(cell) for cell in distinct.tolist()], dtype="Int64")
+        years = pd.array(
+            [_year(normalize("NFKC", cell)) for cell in distinct.tolist()], dtype="Int64"
+        )
     return pd.Series(years[codes], index=cells.index)
 
 

@@ -176,9 +176,10 @@ def test_a_refusal_names_the_true_cause(load, name):
         ),
         "".join(f"Version 1.{n} fixed a bug. \n" for n in range(2000)),
         "Title: Moss\nAuthor: Anna\n\nABSTRACT\nIt grows.\n\nMETHODS\nWe looked at the roofs.\n",
+        "T1 weighted scans\nAB testing\nty - thanks\n" + "T1 again\nT2 too\nCT scans\nT1 more\n",
         "1. Moss grows on the north side.\n\n2. Lichen grows on the south side.\n",
     ],
-    ids=["interview", "group", "changelog", "paper", "numbered"],
+    ids=["interview", "group", "changelog", "paper", "capitals", "numbered"],
 )
 def test_prose_with_labels_is_still_one_document(load, text):
     assert load({"note.txt": text}).documents["text"].tolist() == [text.strip()]

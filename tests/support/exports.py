@@ -149,6 +149,18 @@ LINKED = {
             )
         ),
     ),
+    "Scopus's notes in EndNote": (
+        "EndNote XML",
+        each(
+            lambda p, n: _endnote_xml(p, n).replace(
+                "</record>",
+                f"<notes>Cited By :3&#xD;References: {'; '.join(references(p, 'scopus old'))}"
+                "</notes></record>",
+            ),
+            "<xml><records>",
+        )
+        + "</records></xml>",
+    ),
     "Scopus in Chinese": (
         "Scopus CSV",
         rows(
@@ -189,6 +201,11 @@ UNLINKED = {
     "doubled line ends": ("RIS", each(lambda p, _: _typed(p)).replace("\n", "\r\r\n")),
     "joined end to end": ("RIS", each(lambda p, _: "\ufeff" + _typed(p).rstrip("\n"))),
     "NUL": ("RIS", each(lambda p, _: _typed(p)).replace("We study", "We\0 study") + "\0" * 9),
+    "retyped": (
+        "RIS",
+        each(lambda p, _: _typed(p)).replace("AB  - We study", "AB\xa0\xa0– We\xa0study"),
+    ),
+    "separate accents": ("RIS", each(lambda p, _: _typed(p)).replace("é", "e\u0301")),
     "longer tags": ("RIS", each(lambda p, _: _typed(p, doi="DOI", more="PMCID  - PMC1\n"))),
     "DOI in L3": ("RIS", each(lambda p, _: _typed(p, doi="L3"))),
     "DOI in M3": ("RIS", each(lambda p, _: _typed(p, doi="M3"))),
