@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from lantm_core.errors import LantmError
 
 if TYPE_CHECKING:
-    from lantm_core.api import TopicModel, load, train
+    from lantm_core.api import TopicModel, load, search, train
 
-__all__ = ["LantmError", "TopicModel", "load", "train"]
+__all__ = ["LantmError", "TopicModel", "load", "search", "train"]
 
 
 def __getattr__(name: str) -> Any:

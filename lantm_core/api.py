@@ -130,6 +130,21 @@ def train(
         return TopicModel(Project.create(folder / "project", run, name), scratch.pop_all())
 
 
+def search(query: str, out: Location, *, progress: Progress = silent, **options: Any) -> Path:
+    """Fetch works from OpenAlex into a .jsonl file. `options` are the flags of `lantm search`."""
+    from lantm_core.data.settings.search import SearchSettings
+    from lantm_core.project import atomic
+    from lantm_core.sources.client import OpenAlex
+    from lantm_core.sources.search import write_search
+
+    settings = SearchSettings.checked(query=query, **options)
+    with OpenAlex() as client, atomic.replacing_file(Path(out)) as path, path.open("wb") as file:
+        record, written = write_search(client, settings, file, progress)
+    if written < (record.matched or 0):
+        warnings.warn(f"Fetched {written:,} of {record.matched:,} matching works.", stacklevel=2)
+    return Path(out)
+
+
 def load(project: Location) -> TopicModel:
     """Open a .lantm file, or the folder that `save` wrote. The file itself is never changed."""
     scratch = ExitStack()

@@ -5,12 +5,13 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
+import lantm_core
 from lantm_core.cli import main
 from lantm_core.data.settings.search import SearchSettings
 from lantm_core.errors import LantmError
 from lantm_core.pipeline.importing import import_corpus
 from lantm_core.sources.client import FIELDS
-from tests.support.openalex import KEY, Reply, make_works
+from tests.support.openalex import KEY, Reply, make_works, ris
 
 
 @pytest.fixture
@@ -162,3 +163,12 @@ def test_the_live_check_passes_and_notices_a_change(openalex, monkeypatch):
     result = CliRunner().invoke(main, ["check-openalex"])
     assert result.exit_code == 2
     assert "FAILED Works have the field biblio" in result.stdout
+
+
+def test_the_library_searches_and_looks_up(openalex, write, tmp_path):
+    with pytest.warns(UserWarning, match="40 of 240"):
+        found = lantm_core.search("climate", tmp_path / "found.jsonl", most=40)
+    own = write("own.ris", ris(openalex.works[30:60]))
+    model = lantm_core.train([found, own], look_up=True, topics=3)
+    assert len(model.document_topics) == 60
+    assert "this added 20 reference lists" in " ".join(model.warnings)

@@ -9,6 +9,7 @@ from lantm_core.data.progress import Progress, Step
 from lantm_core.errors import LantmError
 from lantm_core.jobs.task import Task
 from lantm_core.pipeline.importing import build_corpus
+from lantm_core.pipeline.look_up import split_answers
 from lantm_core.project.drafts import Draft, add_draft, close_draft, open_draft
 from lantm_core.project.uploads import Outcome, TableColumns, Uploads
 from lantm_core.project.workspace import Workspace
@@ -50,7 +51,7 @@ def _outcome(inputs: Inputs, revision: str, draft: str | None) -> Outcome:
         TableColumns(
             name=one.name, columns=list(one.cells), roles=one.roles, holds_links=one.holds_links
         )
-        for one in inputs.tables + inputs.rejected
+        for one in split_answers(inputs)[0].tables + inputs.rejected
     ]
     unreadable = {one.name: one.message for one in inputs.unreadable}
     return Outcome(revision=revision, draft=draft, tables=tables, unreadable=unreadable)

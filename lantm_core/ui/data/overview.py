@@ -11,6 +11,7 @@ from lantm_core.project.uploads import Outcome, Request
 from lantm_core.ui.data import changes
 from lantm_core.ui.data.documents import DOCUMENT_ROLES, LINK_ENDS, column_choices, preview
 from lantm_core.ui.data.files import file_list
+from lantm_core.ui.data.look_up import fetched_files
 from lantm_core.ui.data.merges import merges_section
 from lantm_core.ui.data.network import link_choices, network_section
 from lantm_core.ui.data.vocabulary import vocabulary_section
@@ -74,6 +75,7 @@ def details(draft: Draft, request: Request, outcome: Outcome) -> None:
         with st.container(horizontal=True):
             for name, make_bytes in IMPORT_FILES.items():
                 download(name, partial(make_bytes, corpus), name)
+        fetched_files(draft, request)
 
 
 def document_columns(request: Request, outcome: Outcome) -> None:
