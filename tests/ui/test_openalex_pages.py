@@ -1,8 +1,10 @@
 import json
 
 import pytest
+from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from lantm_core.cli import main
 from lantm_core.data.progress import silent
 from lantm_core.data.settings.search import SearchSettings
 from lantm_core.errors import LantmError
@@ -96,7 +98,9 @@ def test_a_count_that_fails_says_why(openalex, workspace, open_page, query, faul
 def test_switched_off_no_page_offers_it(openalex, workspace, open_page, monkeypatch):
     upload(workspace, "zotero.ris", ris(openalex.works[:5]))
     assert {"Search", "Look up"} <= {button.label for button in open_page("data").button}
-    monkeypatch.setenv("LANTM_NO_OPENALEX", "True")
+    monkeypatch.setenv("LANTM_NO_OPENALEX", "")  # so that the flag's value is taken back too
+    monkeypatch.setattr("streamlit.web.cli.main", lambda *arguments, **options: None)
+    assert CliRunner().invoke(main, ["app", "--no-openalex"]).exit_code == 0
     assert not {"Search", "Look up"} & {button.label for button in open_page("data").button}
     with pytest.raises(LantmError, match="switched off"):
         LookUpTask(draft=current_draft(workspace).id).run(workspace, silent)
@@ -140,8 +144,9 @@ def test_missed_papers_get_titles_and_join_the_collection(
 
     [(name, text)] = added_files(child).items()
     assert train_arguments(child.run)[2:4] == ["works.json", name]
-    again = import_corpus([works, write(name, text)])
-    assert len(again.citations) == len(child.run.corpus.citations) == 162 + 40
+    again = trained(workspace, import_corpus([works, write(name, text)]).sorted_by_id())
+    assert len(child.run.corpus.citations) == 162 + 40
+    assert again.run.fit.theta == pytest.approx(child.run.fit.theta)
 
 
 def test_a_title_may_show_that_a_missed_paper_is_there_already(openalex, workspace, write):
