@@ -1,0 +1,1 @@
+"""What a refit is asked to do: which documents leave, and which topics it starts from."""
