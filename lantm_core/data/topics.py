@@ -51,6 +51,7 @@ class Topics:
     words: each topic's words in display order.
     coherence: (T,) NPMI of the ten first of them.
     named_by, notes, theme_names: each topic's, as the edits left them.
+    colours: each *fitted* topic's place in the palette, if that is not simply its number.
     """
 
     noun: ClassVar[str] = "topic"
@@ -65,6 +66,7 @@ class Topics:
     named_by: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     theme_names: tuple[str, ...] = ()
+    colours: tuple[int, ...] = ()
 
     def __len__(self) -> int:
         return len(self.numbers)

@@ -26,7 +26,7 @@ class Vocabulary(BaseModel):
     lemmas: the lemma of each form that led to a term.
     phrases: the two-word terms, in the order in which they claim a word that two could share.
     aliases: lemmas, one or several in a row, that count as another term: an expansion as its
-        acronym. "" stands for none.
+        acronym, or a phrase as its synonym. "" stands for none.
     min_documents, max_share: the frequency limits that were applied.
     too_common, too_rare: what those limits, and the limit on words, removed.
     """

@@ -1,5 +1,7 @@
 """A topic's colour, the same on every page and in every file."""
 
+from lantm_core.data.topics import Topics
+
 # Okabe and Ito's colour-blind-safe hues for the largest topics, then mid-tones after Paul Tol's
 # schemes. No palette separates this many for every reader, so a colour always comes with a number.
 _COLOURS = (
@@ -11,5 +13,8 @@ _COLOURS = (
 )
 
 
-def topic_colour(number: int) -> str:
+def topic_colour(number: int, topics: Topics | None = None) -> str:
+    """Give `topics` for a project's topic, which keeps its colour when a refit renumbers it."""
+    if topics and topics.colours:
+        number = topics.colours[number - 1]
     return _COLOURS[(number - 1) % len(_COLOURS)]

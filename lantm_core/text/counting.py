@@ -17,6 +17,7 @@ from lantm_core.text.other_languages import other_languages
 from lantm_core.text.phrases import find_phrases
 from lantm_core.text.splitting import whole
 from lantm_core.text.stream import document_frequency, read_stream
+from lantm_core.text.synonyms import followed
 from lantm_core.text.terms import Lemmas, Terms
 
 
@@ -45,11 +46,12 @@ def _count_tokens(
     texts: Sequence[str], settings: TextSettings, language: str, progress: Progress
 ) -> tuple[Vocabulary, sp.csr_matrix]:
     stream = read_stream(texts, whole, progress)
-    order = sorted(range(len(stream.forms)), key=stream.forms.__getitem__)
-    columns = np.argsort(order).astype(np.int32) - 1  # the break sorts first
-    words = [stream.forms[form] for form in order[1:]]
-    counts = stream.count(columns[stream.ids], len(words))
-    return Vocabulary(settings=settings, language=language, words=words), counts
+    aliases = followed(settings.replacements)
+    tokens = [aliases.get(form, form) for form in stream.forms]
+    words = sorted(set(tokens) - {""})
+    vocabulary = Vocabulary(settings=settings, language=language, words=words, aliases=aliases)
+    columns = np.array([vocabulary.columns.get(token, -1) for token in tokens], np.int32)
+    return vocabulary, stream.count(columns[stream.ids], len(words))
 
 
 def _count_terms(
@@ -62,7 +64,7 @@ def _count_terms(
     fewest, share = frequency_limits(settings, len(texts))
     lemmas = Lemmas.read(stream, lexicon, {})
     acronyms = find_acronyms(stream, lemmas, texts) if settings.phrases else []
-    aliases = _aliases(acronyms, lexicon.unwanted)
+    aliases = _aliases(acronyms, lexicon)
     lemmas = lemmas.with_aliases(aliases)
     phrases = list(lexicon.unwanted_phrases)
     if settings.phrases:
@@ -82,7 +84,7 @@ def _count_terms(
     )
 
     chosen_terms = [terms.names[term] for term in chosen]
-    defined = {acronym.lemma: acronym.word for acronym in acronyms}
+    defined = lexicon.synonyms.shown | {acronym.lemma: acronym.word for acronym in acronyms}
     used = {lemma for term in [*chosen_terms, *phrases, *aliases] for lemma in term.split(" ")}
     form_lemmas = zip(stream.forms, (lemmas.names[i] for i in lemmas.of_forms), strict=True)
     vocabulary = Vocabulary(
@@ -102,15 +104,19 @@ def _count_terms(
     return vocabulary, counts[:, chosen]
 
 
-def _aliases(acronyms: list[Acronym], unwanted: frozenset[str]) -> dict[str, str]:
+def _aliases(acronyms: list[Acronym], lexicon: Lexicon) -> dict[str, str]:
     """An expansion counts as its acronym, and a stop word that names either takes both."""
+    unwanted, synonyms = lexicon.unwanted, lexicon.synonyms
     aliases = {term: "" for term in sorted(unwanted) if term.count(" ") > 1}
     for lemma, expansion, _ in acronyms:
-        if unwanted.isdisjoint([lemma, expansion, f"{expansion} {lemma}", *expansion.split()]):
+        names = [lemma, expansion, f"{expansion} {lemma}", *expansion.split()]
+        if unwanted.isdisjoint(names) and lemma not in synonyms.dropped:
             aliases[expansion] = lemma
         else:
             aliases |= {expansion: "", lemma: ""}
-    return aliases
+    wanted = {term: "" for term in synonyms.phrases.values() if term in unwanted}
+    own = {term: term for term in synonyms.phrases.values() if " " in term}
+    return followed(own | aliases | synonyms.phrases | wanted)
 
 
 def _among(names: list[str], wanted: Sequence[str] | frozenset[str]) -> np.ndarray:

@@ -14,6 +14,7 @@ from lantm_core.text import english
 from lantm_core.text.cjk import segmenter
 from lantm_core.text.splitting import CJK, Splitter, word_splitter
 from lantm_core.text.stop_words import function_words, listed, stop_words
+from lantm_core.text.synonyms import Synonyms
 
 _DICTIONARIES = {"ja": "en", "zh": "en", "no": "nb", "hr": "hbs"}
 _NOT_PRONOUNS = ("IT", "US", "WHO")
@@ -43,6 +44,10 @@ class Lexicon:
 
     def lemma(self, form: str, frequency: Mapping[str, int], known: Container[str]) -> str:
         """`frequency` counts the corpus's forms, and `known` has its words in lower case."""
+        lemma = self._own_lemma(form, frequency, known)
+        return self.synonyms.words.get(lemma, lemma)
+
+    def _own_lemma(self, form: str, frequency: Mapping[str, int], known: Container[str]) -> str:
         lower = form.lower()
         joined = lower.replace("-", "")
         if form in _NOT_PRONOUNS:
@@ -60,6 +65,12 @@ class Lexicon:
         return joined.replace(" ", "")
 
     def role(self, lemma: str) -> Role:
+        role = self._usual_role(lemma)
+        if lemma in self.synonyms.dropped:
+            return Role.IN_PHRASES if role in (Role.CONTENT, Role.IN_PHRASES) else Role.DROPPED
+        return role
+
+    def _usual_role(self, lemma: str) -> Role:
         if lemma in self.kept:
             return Role.CONTENT
         if not lemma or lemma in self.unwanted:
@@ -83,14 +94,23 @@ class Lexicon:
 
     @cached_property
     def unwanted(self) -> frozenset[str]:
-        return self._terms(self.settings.stop_words)
+        phrases = {term for term in self.synonyms.dropped if " " in term}
+        return self._terms(self.settings.stop_words) | phrases
+
+    @cached_property
+    def synonyms(self) -> Synonyms:
+        return Synonyms.read(self.settings.replacements, self._readings)
 
     def _terms(self, entries: tuple[str, ...]) -> frozenset[str]:
-        """Each entry as typed and as its lemmas: a user may mean either "AIDS" or "aids"."""
-        terms = set()
-        for entry in entries:
-            forms = [form for chunk in entry.split() for _, _, form in self.split(chunk) if form]
-            terms.add(" ".join(forms).lower().replace("-", ""))
-            for known in (set(), {form.lower().removesuffix("s") for form in forms}):
-                terms.add(" ".join(self.lemma(form, {}, known) for form in forms))
-        return frozenset(term for term in terms if term.strip())
+        readings = (reading for entry in entries for reading in self._readings(entry))
+        return frozenset(map(self.synonyms.in_words, readings))
+
+    def _readings(self, entry: str) -> list[str]:
+        """As its lemmas and as typed: a user may mean either "AIDS" or "aids"."""
+        forms = [form for chunk in entry.split() for _, _, form in self.split(chunk) if form]
+        terms = [
+            " ".join(self._own_lemma(form, {}, known) for form in forms)
+            for known in ({form.lower().removesuffix("s") for form in forms}, set())
+        ]
+        terms.append(" ".join(forms).lower().replace("-", ""))
+        return [term for term in dict.fromkeys(terms) if term.strip()]

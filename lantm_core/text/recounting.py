@@ -62,7 +62,10 @@ def _rules(vocabulary: Vocabulary) -> tuple[Lexicon | None, Splitter]:
 
 def _terms(stream: Stream, vocabulary: Vocabulary, lexicon: Lexicon | None) -> Terms:
     if lexicon is None:
-        return Terms(stream, stream.forms, stream.ids)
+        tokens = [vocabulary.aliases.get(form, form) for form in stream.forms]
+        names, of_forms = np.unique(np.array(tokens, object), return_inverse=True)
+        of_forms[of_forms == 0] = -1  # a dropped token, like the break, is ""
+        return Terms(stream, list(names), of_forms.astype(np.int32)[stream.ids])
     lemmas = Lemmas.read(stream, lexicon, vocabulary.lemmas).with_aliases(vocabulary.aliases)
     return Terms.join(stream, lemmas, vocabulary.phrases)
 

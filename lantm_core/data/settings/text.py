@@ -1,6 +1,6 @@
 """How text becomes word counts."""
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from lantm_core.data.settings.base import Settings
 
@@ -9,7 +9,7 @@ class TextSettings(Settings):
     pretokenized: bool = Field(
         False,
         title="Already tokenised",
-        description="Split on white space and keep every token. No other text setting applies.",
+        description="Split on white space. Of the others, only dropped words and synonyms apply.",
     )
     language: str | None = Field(
         None, title="Language", description="A two-letter code such as en or ja. Detected if unset."
@@ -18,6 +18,16 @@ class TextSettings(Settings):
         (),
         title="Extra stop words",
         description="Words or phrases to leave out, besides the usual ones.",
+    )
+    drop_words: tuple[str, ...] = Field(
+        (),
+        title="Dropped words",
+        description="Terms to leave out. Unlike a stop word, one still counts within a phrase.",
+    )
+    synonyms: tuple[str, ...] = Field(
+        (),
+        title="Synonyms",
+        description="Count one word or phrase as another, as in 'colour = color'.",
     )
     keep_words: tuple[str, ...] = Field(
         (),
@@ -50,3 +60,18 @@ class TextSettings(Settings):
     max_words: int = Field(
         50_000, ge=2, title="Most words", description="Keep at most this many, commonest first."
     )
+
+    @field_validator("synonyms")
+    @classmethod
+    def _as_pairs(cls, entries: tuple[str, ...]) -> tuple[str, ...]:
+        pairs = [[" ".join(side.split()) for side in entry.split("=")] for entry in entries]
+        for entry, pair in zip(entries, pairs, strict=True):
+            if len(pair) != 2 or not pair[0]:
+                raise ValueError(f"{entry!r} needs one equals sign, after a word")
+        return tuple(dict.fromkeys(" = ".join(pair).strip() for pair in pairs))
+
+    @property
+    def replacements(self) -> dict[str, str]:
+        """What each synonym counts as, as they were typed. A dropped word counts as ""."""
+        pairs = (map(str.strip, entry.split("=")) for entry in self.synonyms)
+        return {word: other for word, other in pairs} | dict.fromkeys(self.drop_words, "")  # noqa: C416
