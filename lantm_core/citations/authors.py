@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lantm_core.citations.keys import extract, fold
+from lantm_core.citations.keys import each_once, extract, fold
 
 _INITIALS = r"(?:\s+(?:\p{Lu}\.?-?){1,3}\.?|\s+(?:\p{Lu}\.-?)+|\s+(?:Jr|Sr)\.?)+$"
 
@@ -17,6 +17,10 @@ def first_surnames(authors: pd.Series) -> pd.Series:
     """The last word of the surname, folded: `berg` for `van den Berg, A.`, `van den Berg AB`
     and `Anna van den Berg`. Databases disagree on where a long surname starts, not where it ends.
     """
-    name = extract(authors, r"^[\s\[*]*(?P<x>[^,;|(\]]*)").str.replace(r" and .*", "", regex=True)
-    name = name.str.strip().str.replace(_INITIALS, "", regex=True)
+    return each_once(_surnames, extract(authors, r"^[\s\[*]*(?P<x>[^,;|(\]]*)"))
+
+
+def _surnames(names: pd.Series) -> pd.Series:
+    name = names.str.replace(r" and .*", "", regex=True).str.strip()
+    name = name.str.replace(_INITIALS, "", regex=True)
     return fold(extract(name, r"(?P<x>[^\s\-‐.]+)\.?$")).replace("anonymous", "")

@@ -1,6 +1,7 @@
 """Spellings reduced to what identifies a work. Most functions take a whole column."""
 
 import re
+from collections.abc import Callable
 from functools import cache
 from unicodedata import normalize
 
@@ -15,37 +16,80 @@ DATABASE_ID = (
     r"|(?:WOS|ISI|MEDLINE):\w+)\b"
 )
 _LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
-_MARKUP = re.compile(r"</?(?:i|b|em|sub|sup|inf|scp|span|italic|mml:\w+)(?: [^>]*)?>|&[a-z]{2,4};")
+_MARKUP = re.compile(r"</?(?:i|b|em|sub|sup|inf|scp|span|italic|mml:\w+)(?: [^<>]*)?>|&[a-z]{2,4};")
 _FOREIGN_SIGNS = re.compile(r"[^\x00-\x7f\w]+")
 
 
-def _arrow(cells: pd.Series) -> pa.ChunkedArray:
+def arrow(cells: pd.Series) -> pa.Array:
+    """The cells in one piece. They are copied only if they were in several."""
     values = pa.array(cells, pa.large_string())
-    return values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])
+    return values.combine_chunks() if isinstance(values, pa.ChunkedArray) else values
 
 
-def _series(values: pa.ChunkedArray, like: pd.Series) -> pd.Series:
+def _series(values: pa.Array, like: pd.Series) -> pd.Series:
     return pd.Series(pd.array(values, dtype="str"), index=like.index)
 
 
 def extract(cells: pd.Series, pattern: str) -> pd.Series:
     """The first match of the group named `x`, or "". Unlike `str.extract`, it never loops."""
-    found = pc.struct_field(pc.extract_regex(_arrow(cells), pattern), "x")
+    found = pc.struct_field(pc.extract_regex(arrow(cells), pattern), "x")
     return _series(pc.fill_null(found, ""), cells)
 
 
+def _extract_rare(cells: pd.Series, pattern: str) -> pd.Series:
+    """As `extract`, and many times as fast where few cells match."""
+    texts = arrow(cells)
+    has = pc.fill_null(pc.match_substring_regex(texts, pattern), False)
+    found = pc.struct_field(pc.extract_regex(texts.filter(has), f"(?P<x>{pattern})"), "x")
+    nothing = pa.repeat(pa.scalar("", texts.type), len(texts))
+    return _series(pc.replace_with_mask(nothing, has, found), cells)
+
+
+def each_once(function: Callable[[pd.Series], pd.Series], cells: pd.Series) -> pd.Series:
+    """`function(cells)`, for cells that repeat."""
+    codes, distinct = pd.factorize(cells)
+    return pd.Series(function(pd.Series(distinct)).array.take(codes), cells.index)
+
+
 def fold(cells: pd.Series) -> pd.Series:
-    return pd.Series([fold_text(cell) for cell in cells.tolist()], cells.index, "str")
+    """`fold_text` of each cell."""
+    return only_letters(plain(cells))
+
+
+def plain(cells: pd.Series) -> pd.Series:
+    """The first half of folding. Only the few cells that need it pass through Python."""
+    texts = arrow(cells)
+    is_odd = pc.or_(pc.invert(pc.string_is_ascii(texts)), pc.match_substring_regex(texts, "[<&]"))
+    if changed := list(map(_plain_text, texts.filter(is_odd).to_pylist())):
+        texts = pc.replace_with_mask(texts, is_odd, pa.array(changed, texts.type))
+    return _series(texts, cells)
+
+
+def only_letters(cells: pd.Series, breaks: bytes = b"") -> pd.Series:
+    """The second half, on all cells at once, between which goes a byte that no text has."""
+    if cells.empty:
+        return cells
+    folded = joined_bytes(cells, b"\xff").translate(*_byte_tables(breaks))
+    texts = pc.split_pattern(pa.array([folded], pa.large_binary()), b"\xff").flatten()
+    return _series(texts.view(pa.large_string()), cells)
+
+
+def joined_bytes(cells: pd.Series, separator: bytes) -> bytes:
+    texts = arrow(cells).view(pa.large_binary())
+    as_one_list = pa.LargeListArray.from_arrays([0, len(texts)], texts)
+    return bytes(pc.binary_join(as_one_list, pa.scalar(separator, texts.type))[0].as_buffer())
 
 
 def fold_text(text: str, breaks: bytes = b"") -> str:
     """Only letters and digits: no case, accents or markup. Each of `breaks` becomes a space."""
+    return _plain_text(text).encode().translate(*_byte_tables(breaks)).decode()
+
+
+def _plain_text(text: str) -> str:
     if not text.isascii():
         text = normalize("NFKD", text).casefold().translate(_LETTERS)
         text = _FOREIGN_SIGNS.sub("", text.replace("“", '"').replace("”", '"'))
-    if "<" in text or "&" in text:
-        text = _MARKUP.sub("", text)
-    return text.encode().translate(*_byte_tables(breaks)).decode()
+    return _MARKUP.sub("", text) if "<" in text or "&" in text else text
 
 
 @cache
@@ -58,12 +102,13 @@ def _byte_tables(breaks: bytes) -> tuple[bytes, bytes]:
 
 def normal_doi(cells: pd.Series) -> pd.Series:
     """The first DOI in each cell, in lower case and without its resolver, or ""."""
-    cells = cells.str.replace("%2F", "/").str.replace("%2f", "/")
-    return extract(cells, f"(?P<x>{DOI})").str.lower().str.rstrip(".,;]}")
+    if cells.str.contains("%2[Ff]").any():
+        cells = cells.str.replace("%2F", "/").str.replace("%2f", "/")
+    return _extract_rare(cells, DOI).str.lower().str.rstrip(".,;]}")
 
 
 def database_id(cells: pd.Series) -> pd.Series:
-    return extract(cells, f"(?P<x>{DATABASE_ID})").str.replace("ISI:", "WOS:")
+    return _extract_rare(cells, DATABASE_ID).str.replace("ISI:", "WOS:")
 
 
 def first_page(pages: pd.Series) -> pd.Series:

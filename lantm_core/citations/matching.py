@@ -3,29 +3,27 @@
 Every step is a dictionary look-up, so the time grows with the references and not with the corpus.
 """
 
-import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from rapidfuzz.fuzz import ratio
 
 from lantm_core.citations.authors import first_surnames
 from lantm_core.citations.endpoints import Rows
-from lantm_core.citations.keys import first_page, fold, fold_text
-from lantm_core.citations.merging import DISTINCT_TITLE
-from lantm_core.citations.parsing import LONGEST_REFERENCE
+from lantm_core.citations.keys import first_page, fold, fold_text, joined_bytes
+from lantm_core.citations.merging import DISTINCT_TITLE, numbering
 
 TITLE, CLOSE_TITLE, PLACE = "title", "similar title", "author, year, volume and page"
 _CLOSE_ENOUGH = 92
 _KEY_LENGTH = 10
 _OPENING = 16
-_PUNCTUATION = b',.;()"?!'
-_PARSED = ("reference", "title", "authors", "source", "surname", "year", "volume", "page", "doi")
-_NUMBERING = re.compile(r"\d+|part[ivx]+")
+_CROWD = 50  # more works than this under one key are told apart by author, year and page
+_PARSED = ("pieces", "folded title", "names", "source", "surname", "year", "volume", "page", "doi")
 
 
 class _Work(NamedTuple):
@@ -43,7 +41,7 @@ class _Work(NamedTuple):
 
 
 class _Cited(NamedTuple):
-    pieces: list[str]
+    pieces: str
     title: str
     names: str
     source: str
@@ -52,11 +50,6 @@ class _Cited(NamedTuple):
     volume: str
     page: str
     doi: str
-
-
-def _cited(reference: str, title: str, authors: str, *others: Any) -> _Cited:
-    pieces = fold_text(reference[:LONGEST_REFERENCE], _PUNCTUATION).split()
-    return _Cited(pieces, fold_text(title), fold_text(authors), *others)
 
 
 class Matcher:
@@ -75,17 +68,37 @@ class Matcher:
         ).sort_values("id")
         self._openings: set[str] = set()
         self._index: dict[Any, list[_Work]] = defaultdict(list)
+        self._divided: set[Any] = set()
         self._rules = (TITLE, self._titled), (CLOSE_TITLE, self._close), (PLACE, self._placed)
-        rows = zip(*(columns[name].tolist() for name in _Work._fields), strict=True)
-        for work in map(_Work._make, rows):
+        for work in map(_Work._make, _rows(columns, _Work._fields)):
             self._openings.add(work.title[:_OPENING])
             for key in _keys(work):
                 self._index[key].append(work)
+        self._known_openings = pd.Index(_openings(columns["title"])[1]).unique()
+
+    def may_match(self, parsed: pd.DataFrame) -> NDArray[np.bool_]:
+        """Whether the index has a key that some rule would look up. Most references have none."""
+        has = self._index.__contains__
+        names = "folded title", "surname", "year", "volume", "page"
+        likely = np.array(
+            [
+                has(title)
+                or has((surname, title[:_KEY_LENGTH]))
+                or has((surname, title[-_KEY_LENGTH:]))
+                or has((year, volume, page) if page else (surname, year, volume, ""))
+                or has((year - 1, volume, page))
+                or has((year + 1, volume, page))
+                for title, surname, year, volume, page in _rows(parsed, names)
+            ]
+        )
+        rows, openings = _openings(parsed["pieces"])
+        likely[rows[self._known_openings.get_indexer(openings) >= 0]] = True
+        return likely
 
     def match(self, parsed: pd.DataFrame) -> tuple[Rows, list[str]]:
         """For each row of `parse_references`, a document (-1 if none) and the rule that matched."""
-        columns = (parsed[name].tolist() for name in _PARSED)
-        found = [self._match(_cited(*parts)) for parts in zip(*columns, strict=True)]
+        rows = _rows(parsed.assign(names=fold(parsed["authors"])), _PARSED)
+        found = [self._match(cited) for cited in map(_Cited._make, rows)]
         documents = [work.document if work else -1 for work, _ in found]
         return np.array(documents, dtype=np.int64), [rule for _, rule in found]
 
@@ -95,15 +108,39 @@ class Matcher:
                 return min(works, key=lambda work: _distance(work, cited)), rule
         return None, ""
 
+    def _under(self, key: Any, cited: _Cited) -> list[_Work]:
+        """The works under `key`: never more than a crowd, however many share a title or a page."""
+        for name in ("surname", "year", "page"):
+            works = self._index.get(key, [])
+            if len(works) <= _CROWD:
+                return works
+            if wanted := getattr(cited, name):
+                if (key, name) not in self._divided:
+                    self._divide(key, name)
+                key = key, name, wanted
+        works = self._index.get(key, [])
+        return works if len(works) <= _CROWD else []
+
+    def _divide(self, key: Any, name: str) -> None:
+        self._divided.add((key, name))
+        for work in self._index[key]:
+            values = {
+                "surname": [work.surname],
+                "year": [work.year - 1, work.year, work.year + 1],
+                "page": {work.page, work.article},
+            }
+            for value in values[name]:
+                self._index[key, name, value].append(work)
+
     def _titled(self, cited: _Cited) -> Iterator[_Work]:
         """A title must run from one punctuation mark to another, wherever the style puts it."""
-        letters, titles = "".join(cited.pieces), {cited.title}
-        starts = [0, *accumulate(map(len, cited.pieces))]
+        pieces, titles = cited.pieces.split(), {cited.title}
+        letters, starts = "".join(pieces), [0, *accumulate(map(len, pieces))]
         for place, start in enumerate(starts):
             if letters[start : start + _OPENING] in self._openings:
                 titles.update(letters[start:end] for end in starts[place + 1 : place + 9])
-        for title in titles:
-            for work in self._index.get(title, ()):
+        for title in filter(self._index.__contains__, titles):
+            for work in self._under(title, cited):
                 if _fits_title(work, cited, letters):
                     yield work
 
@@ -113,28 +150,45 @@ class Matcher:
         if len(title) < 2 * _KEY_LENGTH:
             return
         for part in title[:_KEY_LENGTH], title[-_KEY_LENGTH:]:
-            for work in self._index.get((cited.surname, part), ()):
+            for work in self._under((cited.surname, part), cited):
                 if abs(work.year - cited.year) > 1 or _elsewhere(work, cited):
                     continue
                 shorter, longer = sorted([title, work.title], key=len)
                 is_cut = len(shorter) >= DISTINCT_TITLE and longer.startswith(shorter)
                 is_typo = ratio(title, work.title) >= _CLOSE_ENOUGH
-                if is_cut or (is_typo and _numbering(title) == _numbering(work.title)):
+                if is_cut or (is_typo and numbering(title) == numbering(work.title)):
                     yield work
 
     def _placed(self, cited: _Cited) -> Iterator[_Work]:
         if cited.page:
-            for work in self._index.get((cited.year, cited.volume, cited.page), ()):
-                is_there = cited.volume or _same_source(work, cited)
-                if is_there and _same_author(work, cited) and not _other_title(work, cited, 50):
-                    yield work
+            for year in (cited.year, cited.year - 1, cited.year + 1):
+                for work in self._under((year, cited.volume, cited.page), cited):
+                    if _fits_place(work, cited):
+                        yield work
             return
         # An article number is often left out, and then only one candidate will do.
-        works = self._index.get((cited.surname, cited.year, cited.volume, ""), [])
+        works = self._under((cited.surname, cited.year, cited.volume, ""), cited)
         if len({work.document for work in works}) == 1 and not _other_doi(work := works[0], cited):
             is_there = _same_source(work, cited) and _same_names(work, cited)
             if is_there and not _other_title(work, cited, 70):
                 yield work
+
+
+def _rows(table: pd.DataFrame, names: Sequence[str]) -> Iterator[tuple[Any, ...]]:
+    return zip(*(table[name].to_numpy().tolist() for name in names), strict=True)
+
+
+def _openings(pieces: pd.Series) -> tuple[Rows, NDArray[np.uint64]]:
+    """For each piece of each cell: its row, and a hash of the 16 bytes of letters from there on."""
+    end = bytes(_OPENING)
+    spaced = b" " + joined_bytes(pieces, end + b" ") + end
+    spaces = np.flatnonzero(np.frombuffer(spaced, np.uint8) == ord(" "))
+    starts, letters = spaces - np.arange(len(spaces)), spaced.translate(None, b" ")
+    eights = np.ndarray(len(letters) - 7, np.uint64, letters, strides=1)
+    ends = np.flatnonzero(np.frombuffer(letters, np.uint8) == 0)[_OPENING - 1 :: _OPENING]
+    has_letters = eights[starts] != 0
+    hashes = pd.util.hash_array(eights[starts]) ^ eights[starts + 8]
+    return np.searchsorted(ends, starts[has_letters]), hashes[has_letters]
 
 
 def _keys(work: _Work) -> Iterator[Any]:
@@ -148,6 +202,16 @@ def _keys(work: _Work) -> Iterator[Any]:
         yield from {(work.year, work.volume, page) for page in (work.page, work.article) if page}
         if work.volume and (work.article or not work.page):
             yield work.surname, work.year, work.volume, ""
+
+
+def _fits_place(work: _Work, cited: _Cited) -> bool:
+    """A paper that came out online in one year and in print the next is cited with either."""
+    if not _same_author(work, cited) or _other_title(work, cited, 50):
+        return False
+    if work.year == cited.year:
+        return bool(cited.volume) or _same_source(work, cited)
+    is_same = bool(cited.volume) and work.surname == cited.surname and not _other_doi(work, cited)
+    return is_same and _same_source(work, cited) and not _other_title(work, cited, 70)
 
 
 def _fits_title(work: _Work, cited: _Cited, letters: str) -> bool:
@@ -202,10 +266,6 @@ def _elsewhere(work: _Work, cited: _Cited) -> bool:
     other_page = bool(cited.page and work.page) and not _same_place(work, cited)
     other_volume = bool(cited.volume and work.volume) and cited.volume != work.volume
     return _other_doi(work, cited) or (other_page and other_volume)
-
-
-def _numbering(title: str) -> list[str]:
-    return _NUMBERING.findall(title)
 
 
 def _distance(work: _Work, cited: _Cited) -> tuple[Any, ...]:

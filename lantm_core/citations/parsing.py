@@ -14,13 +14,22 @@ from typing import NamedTuple
 import pandas as pd
 
 from lantm_core.citations.authors import first_surnames
-from lantm_core.citations.keys import database_id, first_page, fold, normal_doi
+from lantm_core.citations.keys import (
+    database_id,
+    each_once,
+    first_page,
+    fold,
+    normal_doi,
+    only_letters,
+    plain,
+)
 
 LONGEST_REFERENCE = 2_000
+_PUNCTUATION = b',.;()"?!'
 
 _YEAR = r"(1[5-9]\d\d|20\d\d)"
 _CAPITAL = r"[^\W\da-zß-ÿ_]"
-_INITIALS = rf"(?:{_CAPITAL}\.?[ -]{{0,2}}){{1,4}}"
+_INITIALS = rf"(?:{_CAPITAL}\.?[ -]{{0,2}}){{1,4}}(?:(?<=\.){_CAPITAL}\.){{0,2}}"
 _SURNAME = r"[^,;:()\d]{2,40}"
 _NAMES = re.compile(rf"(?:(?:{_SURNAME},? {_INITIALS}(?:,? Jr\.?)?|[Ee]t al\.?)[,;] )*+")
 _FULL_NAME = rf"{_SURNAME}, {_CAPITAL}\w+(?:[ -]{_CAPITAL}\w*\.?){{0,2}}"
@@ -52,18 +61,29 @@ class Parts(NamedTuple):
 def parse_references(references: pd.Series) -> pd.DataFrame:
     """reference, doi, key (a database's id), surname and the `Parts`, with year 0 for none.
 
-    Only the identifiers are certain: any other part may be missing or wrong.
+    Only the identifiers are certain: any other part may be missing or wrong. For matching there
+    are also the folded title, and the folded reference as `letters`, and as `pieces` with a space
+    at each punctuation mark. The volume and the page are folded, and kept as printed too.
     """
     rows = [parse_reference(reference) for reference in references.tolist()]
-    parts = pd.DataFrame(rows, references.index, list(Parts._fields), dtype="str")
+    columns = dict(zip(Parts._fields, zip(*rows, strict=True), strict=False))
+    parts = pd.DataFrame(columns, references.index, list(Parts._fields), dtype="str")
+    whole = references
+    if (references.str.len() > LONGEST_REFERENCE).any():
+        whole = references.str[:LONGEST_REFERENCE]
+    whole = plain(whole)
     return parts.assign(
+        **{"printed volume": parts["volume"], "printed page": parts["page"]},
+        **{"folded title": fold(parts["title"])},
+        letters=only_letters(whole),
+        pieces=only_letters(whole, _PUNCTUATION),
         reference=references,
         doi=normal_doi(references),
         key=database_id(references),
         surname=first_surnames(parts["authors"]),
-        year=parts["year"].replace("", "0").astype("int64"),
+        year=each_once(lambda years: years.replace("", "0").astype("int64"), parts["year"]),
         volume=fold(parts["volume"]),
-        page=first_page(parts["page"]),
+        page=each_once(first_page, parts["page"]),
     )
 
 

@@ -4,16 +4,19 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from lantm_core.citations.endpoints import RULES, Rows, look_up, match_names
-from lantm_core.citations.keys import DOI, normal_doi
+from lantm_core.citations import outside
+from lantm_core.citations.endpoints import RULES, UNMATCHED, Rows, look_up, match_names
+from lantm_core.citations.keys import DATABASE_ID, DOI, arrow, normal_doi
 from lantm_core.citations.matching import Matcher
-from lantm_core.citations.outside import describe_works, group_works, work_keys
 from lantm_core.citations.parsing import parse_references
 from lantm_core.data.progress import Progress, Step
 
 _BATCH = 20_000
-_DESCRIPTION = ["reference", "doi", "title", "authors", "year"]
+_SHORT = 100  # a longer reference is no id, though it may hold one
+_IDENTIFIER = rf"10\.\d{{4}}|{DATABASE_ID}"
 SAME_WORK = "another spelling of the reference"
 
 
@@ -21,46 +24,94 @@ SAME_WORK = "another spelling of the reference"
 class Resolution:
     """For each reference: its document or its outside work (-1 if none), and the matching rule.
 
-    works: reference, doi, title, authors and year, in alphabetical order of some spelling.
+    Works are numbered in the alphabetical order of some spelling.
     """
 
     document: Rows
-    rule: pd.api.extensions.ExtensionArray
+    rule: pd.Categorical
     work: Rows
-    works: pd.DataFrame
+    _columns: dict[str, tuple[pd.Series, Rows]]  # the values, and the row of each work
+
+    def take_works(self, works: Rows) -> pd.DataFrame:
+        """`outside.DESCRIPTION` of these works. Only once: each column is freed as it is taken."""
+        described = {}
+        for name in reversed(outside.DESCRIPTION):
+            values, rows = self._columns.pop(name)
+            described[name] = values.array.take(rows[works])
+            del values
+            pa.default_memory_pool().release_unused()
+        table = pd.DataFrame(described, copy=False)[outside.DESCRIPTION]
+        return outside.tidied(table.assign(year=table["year"].astype("Int64").replace(0, pd.NA)))
 
 
 def resolve(references: pd.Series, records: pd.DataFrame, progress: Progress) -> Resolution:
     """`records` are as `Matcher` and `match_names` take them. Each spelling is handled once."""
-    codes, distinct = pd.factorize(references, sort=True)
-    spellings = pd.Series(distinct)
-    documents, rules = _by_identifier(spellings, records)
-    matcher = None
-    descriptions, keys = [], []
-    for start in range(0, len(spellings), _BATCH):
-        progress(Step("Matching references", start, len(spellings)))
-        parsed = parse_references(spellings[start : start + _BATCH])
-        open_ = parsed[(documents[parsed.index] < 0) & parsed["reference"].str.contains(" ")]
-        if len(open_):
-            matcher = matcher or Matcher(records)
-            documents[open_.index], rules[open_.index] = matcher.match(open_)
-        descriptions.append(parsed[_DESCRIPTION])
-        keys.append(work_keys(parsed))
-    works = group_works(pd.concat(keys, ignore_index=True))
+    codes, firsts = _spellings(references)
+    uses = np.bincount(codes)
+    documents, rules, keys, parts = _match(references, firsts, records, progress)
+    works = outside.group_works(keys, parts, uses)
+    del keys
     _share_matches(works, documents, rules)
-    outside = (documents < 0) & (works >= 0)
-    numbers = np.full(len(spellings), -1)
-    numbers[outside] = pd.factorize(works[outside])[0]
-    uses = np.bincount(codes)[outside]
-    described = describe_works(pd.concat(descriptions)[outside], numbers[outside], uses)
-    rule = pd.array(rules, dtype="str")[codes]
-    return Resolution(documents[codes], rule, numbers[codes], described.reset_index(drop=True))
+    is_outside = (documents < 0) & (works >= 0)
+    numbers = np.full(len(firsts), -1)
+    numbers[is_outside] = pd.factorize(works[is_outside])[0]
+    leaders = outside.leading_spellings(parts, numbers, uses)
+    columns = {name: (parts[name], leaders[name]) for name in parts}
+    columns["reference"] = references, firsts[leaders["reference"]]
+    return Resolution(documents[codes], pd.Categorical(rules)[codes], numbers[codes], columns)
 
 
-def _by_identifier(spellings: pd.Series, records: pd.DataFrame) -> tuple[Rows, np.ndarray]:
-    documents, rules = match_names(spellings, records, by_title=False)
+def _spellings(references: pd.Series) -> tuple[Rows, Rows]:
+    """Each reference's spelling, by alphabetical order, and a row with each spelling.
+
+    Unlike `pd.factorize`, this makes no copy of the text, which may be gigabytes.
+    """
+    texts = arrow(references)
+    order = pc.sort_indices(texts).to_numpy().astype(np.int64)
+    is_new = np.ones(len(order), bool)
+    for start in range(1, len(order), _BATCH):
+        batch = texts.take(order[start - 1 : start + _BATCH])
+        is_new[start : start + _BATCH] = pc.not_equal(batch[1:], batch[:-1])
+    codes = np.empty(len(order), np.int64)
+    codes[order] = is_new.cumsum() - 1
+    return codes, order[is_new]
+
+
+def _match(
+    references: pd.Series, rows: Rows, records: pd.DataFrame, progress: Progress
+) -> tuple[Rows, np.ndarray, pd.DataFrame, pd.DataFrame]:
+    """For these rows: the document, the rule, and the keys and parts that outside works need."""
+    documents, rules = _by_identifier(references, rows, records)
+    matcher = None
+    with_doi = records[records["doi"].ne("")].drop_duplicates(["doi", "document"])
+    shared_dois = with_doi["doi"][with_doi["doi"].duplicated()].unique()  # such as a supplement's
+    parts, keys = [], []
+    for start in range(0, len(rows), _BATCH):
+        progress(Step("Matching references", start, len(rows)))
+        batch = references.array.take(rows[start : start + _BATCH])
+        parsed = parse_references(pd.Series(batch, pd.RangeIndex(start, start + len(batch))))
+        open_ = (documents[parsed.index] < 0) & parsed["reference"].str.contains(" ", regex=False)
+        if open_.any():
+            matcher = matcher or Matcher(records)
+            likely = parsed[open_ & matcher.may_match(parsed)]
+            documents[likely.index], rules[likely.index] = matcher.match(likely)
+        parts.append(outside.descriptions(parsed))
+        if len(shared_dois):
+            parsed["doi"] = parsed["doi"].mask(parsed["doi"].isin(set(shared_dois)), "")
+        keys.append(outside.work_keys(parsed))
+    return documents, rules, pd.concat(keys, ignore_index=True), pd.concat(parts)
+
+
+def _by_identifier(
+    references: pd.Series, rows: Rows, records: pd.DataFrame
+) -> tuple[Rows, np.ndarray]:
+    documents, rules = np.full(len(rows), -1), np.full(len(rows), UNMATCHED)
+    is_short = references.str.len() <= max(_SHORT, records["id"].str.len().max())
+    likely = np.flatnonzero((is_short | references.str.contains(_IDENTIFIER)).to_numpy()[rows])
+    spellings = pd.Series(references.array.take(rows[likely]), likely)
+    documents[likely], rules[likely] = match_names(spellings, records, by_title=False)
     # Web of Science lists several DOIs where it isn't sure.
-    several = spellings[documents < 0]
+    several = spellings[documents[likely] < 0]
     several = several[several.str.contains(f"{DOI}.* {DOI}")]
     dois = normal_doi(several.str.findall(DOI).explode().astype("str"))
     found = look_up(dois, records["doi"], records["document"].to_numpy())

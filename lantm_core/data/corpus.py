@@ -68,7 +68,8 @@ class Corpus:
         then `label` if there is one and the user's other columns, all as text.
     links: source and target (rows; the source cites the target), kind (citation, coupling or
         similarity) and matched_by. No loops and no repeats.
-    outside_works: reference, doi, title, authors, year: works that are cited but not included.
+    outside_works: reference, doi, title, authors, year, and but for older projects journal, volume
+        and page: works that are cited but not included.
     outside_citations: document (a row of `documents`) cites work (a row of `outside_works`).
     duplicates: one row for each record that was merged into a document.
     input_order: id: the documents as they came, if the rows have been sorted since.

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from lantm_core.citations.authors import separate_authors
-from lantm_core.citations.keys import normal_doi
+from lantm_core.citations.keys import arrow, normal_doi
 from lantm_core.citations.merging import find_duplicates
 from lantm_core.data.limits import check_limit
 from lantm_core.data.provenance import OPENALEX_ID
@@ -98,10 +99,14 @@ def _gather(tables: Sequence[Table]) -> tuple[pd.DataFrame, pd.DataFrame, pd.Dat
     )
     records["given_id"] = records["id"]
     records["own_id"] = records["plain"] & records["id"].ne("")
-    records["id"] = _unique(records, _fill_ids(records, tables))
+    records["id"] = _unique(records, _fill_ids(records, tables), _file_ranks(tables))
     others = pd.concat(extras, ignore_index=True).fillna("")
     others = others[sorted(others, key=lambda name: name != "label")]
-    return records, others, pd.concat(references, ignore_index=True)
+    cited = pd.concat(references, ignore_index=True)
+    pa.default_memory_pool().release_unused()
+    # In one piece, or Arrow would join the pieces again for every batch that is taken.
+    in_one_piece = pd.array(arrow(cited["reference"]), dtype="str")
+    return records, others, cited.assign(reference=in_one_piece)
 
 
 def _fill_ids(records: pd.DataFrame, tables: Sequence[Table]) -> pd.Series:
@@ -113,18 +118,24 @@ def _fill_ids(records: pd.DataFrame, tables: Sequence[Table]) -> pd.Series:
     if ids.ne("").any():
         names = pd.array([table.name for table in tables], dtype="str")[records["file"]]
         return ids.mask(ids.eq(""), pd.Series(names) + ":" + rows.astype("str"))
-    # Numbers run on from file to file by name, so the order in which they are given is no matter.
-    order = sorted(range(len(tables)), key=lambda file: (tables[file].name, tables[file].sha256))
-    sizes = np.array([len(tables[file].cells) for file in order])
-    starts = (sizes.cumsum() - sizes)[np.argsort(order)]
+    ranks = _file_ranks(tables)  # numbers run on from file to file
+    sizes = np.array([len(tables[file].cells) for file in np.argsort(ranks)])
+    starts = (sizes.cumsum() - sizes)[ranks]
     return (rows + starts[records["file"]]).astype("str")
 
 
-def _unique(records: pd.DataFrame, ids: pd.Series) -> pd.Series:
+def _file_ranks(tables: Sequence[Table]) -> np.ndarray:
+    """Each file's place by name, so that the order in which they are given is no matter."""
+    order = sorted(range(len(tables)), key=lambda file: (tables[file].name, tables[file].sha256))
+    return np.argsort(order)
+
+
+def _unique(records: pd.DataFrame, ids: pd.Series, file_ranks: np.ndarray) -> pd.Series:
     """Further records with one id get ~2, ~3…, so that each can be named and kept apart."""
     while (repeated := ids.duplicated(keep=False)).any():
         rivals = records[repeated].assign(id=ids[repeated], length=lambda r: r["text"].str.len())
-        order = ["own_id", "length", "title", "text", "authors", "doi"]
+        rivals["rank"] = -file_ranks[rivals["file"]]
+        order = ["own_id", "length", "title", "text", "authors", "doi", "rank"]
         rank = rivals.sort_values(order, ascending=False).groupby("id").cumcount()
         rank = rank[rank > 0]
         ids = ids.copy()

@@ -40,10 +40,10 @@ def cited_works(references: pd.DataFrame, records: pd.DataFrame, progress: Progr
 
     outside = pd.DataFrame({"document": own, "work": found.work})[(found.work >= 0) & ~incoming]
     outside = outside.drop_duplicates()
-    citers = np.bincount(outside["work"], minlength=len(found.works))
+    citers = np.bincount(outside["work"], minlength=found.work.max() + 1)
     order = np.argsort(-citers, kind="stable")
     outside["work"] = np.argsort(order)[outside["work"]]
-    works = found.works.iloc[order[: np.count_nonzero(citers)]].reset_index(drop=True)
+    works = found.take_works(order[: np.count_nonzero(citers)])
     return Cited(
         links, works, outside.sort_values(["document", "work"], ignore_index=True), resolved
     )

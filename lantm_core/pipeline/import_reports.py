@@ -84,6 +84,13 @@ def corpus_warnings(corpus: Corpus, records: pd.DataFrame) -> list[str]:
             f"{blank.size:,} documents have neither title nor text, and are kept for their links: "
             f"{list_some(blank.array)}."
         )
+    named = records[~records["apart"] & records["doi"].ne("")].drop_duplicates(["doi", "document"])
+    if (shared := named["doi"][named["doi"].duplicated(keep=False)]).size:
+        warnings.append(
+            f"DOIs repeat: {shared.size:,} documents share one with another, but were kept apart "
+            f"for their different titles, texts or ids: {list_some(sorted(set(shared)), 3)}. If "
+            "they are the same works, remove the repeated rows, or their column of ids."
+        )
     gaps = records["plain"] & ~records["own_id"]
     if (
         unnamed := records["id"][gaps & records["file"].isin(records["file"][records["own_id"]])]

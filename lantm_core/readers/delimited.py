@@ -100,17 +100,19 @@ def _regular_grid(source: Source, separator: str) -> pd.DataFrame | None:
     """The fast way, for UTF-8 with rows of one width and faultless quotes."""
     if separator == " " or source.encoding.lower() not in ("ascii", "utf-8", "utf-8-sig"):
         return None
-    data = source.data.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    data = source.data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    buffer = pa.py_buffer(data)[len(BOM_UTF8) * data.startswith(BOM_UTF8) :]  # no further copy
     # Arrow forgives a stray quote, and would swallow the rows up to the next one.
     quoted = rf'^(?:(?:[^"]*[\n{separator}])?"(?:[^"]|"")*"(?:[\n{separator}]|$))*[^"]*$'
-    whole = pa.scalar(data, pa.large_binary())
-    if b'"' in data and not pc.match_substring_regex(whole, quoted).as_py():
+    ends = pa.array([0, len(buffer)], pa.int64()).buffers()[1]
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, ends, buffer])
+    if b'"' in data and not pc.match_substring_regex(whole, quoted)[0].as_py():
         return None
     if data[: _BLOCK_BYTES // 16].partition(b"\n")[0].count(separator.encode()) >= _MOST_COLUMNS:
         return None
     try:
         table = pyarrow.csv.read_csv(
-            pa.BufferReader(data),
+            pa.BufferReader(buffer),
             pyarrow.csv.ReadOptions(autogenerate_column_names=True, block_size=_BLOCK_BYTES),
             pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True),
             pyarrow.csv.ConvertOptions(

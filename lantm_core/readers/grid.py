@@ -58,9 +58,10 @@ def even_grid(rows: Rows) -> pd.DataFrame:
 def grid_table(format: str, grid: pd.DataFrame, chosen: frozenset[str]) -> Table:
     """Drop empty rows and whatever stands above the header. The index holds row numbers."""
     check_width(grid.shape[1])
-    grid = grid.apply(lambda column: column.str.strip())
+    for column in grid:  # in place, since a second grid may not fit in memory
+        grid[column] = grid[column].str.strip()
     filled = grid.ne("")
-    grid = grid.loc[filled.any(axis=1), filled.any(axis=0)]
+    grid = grid.loc[:, filled.any(axis=0)][filled.any(axis=1)]
     if grid.empty:
         raise LantmError("it is empty. Check that it was saved or downloaded completely.")
     sample = grid.head(SAMPLE_ROWS).to_numpy().tolist()

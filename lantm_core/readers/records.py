@@ -1,9 +1,11 @@
 """A table of documents in the one shape that merging and matching work on."""
 
 from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from lantm_core.errors import LantmError
 from lantm_core.readers.column_names import column_key
@@ -16,6 +18,7 @@ from lantm_core.readers.table import Table
 from lantm_core.readers.values import plain_abstract
 from lantm_core.readers.years import read_years
 
+_BATCH = 1_000
 _FIELDS = ("id", "title", "text", "doi", "authors", "journal", "volume", "page", "article", "pmid")
 _OWN_COLUMNS = ("id", "title", "text", "doi", "authors", "journal", "year", "label")
 _KEPT_FROM_EXPORTS = ("volume", "page", "keywords", "document_type")
@@ -62,7 +65,7 @@ def check_documents(table: Table) -> None:
 
 
 def read_records(table: Table) -> Records:
-    """Also adds to the table's advice whatever could not be used."""
+    """Also adds to the table's advice whatever could not be used, and empties its references."""
     if table.database is not None:
         _drop_strays(table)
     fields = pd.DataFrame({role: table.column(role) for role in _FIELDS})
@@ -71,8 +74,8 @@ def read_records(table: Table) -> Records:
     details = read_details(table, fields["title"])
     fields["pmid"] = details["pmid"]
     _report_gaps(table, fields)
-    references = [_references(table, "references"), _references(table, "cited_by")]
     extras = _extras(table, fields, details)
+    references = [_references(table, "references"), _references(table, "cited_by")]
     return Records(fields, extras, pd.concat(references, ignore_index=True))
 
 
@@ -160,15 +163,22 @@ def _prose_column(table: Table) -> str | None:
 
 
 def _references(table: Table, role: str) -> pd.DataFrame:
+    """They may be most of the file, so they leave the table, and Python holds few at a time."""
     cells = table.column(role)
     if role == "references" and table.database is not None and "notes" in table.roles:
         cells = cells.mask(cells.eq(""), table.column("notes").map(lambda n: split_notes(n)[1]))
-    cells = cells[cells.ne("")]
-    lists = [split_references(cell) for cell in cells.tolist()]
+    cells = cells if cells.ne("").any() else cells[:0]
+    counts: list[int] = []
+    batches = [pa.array([], pa.large_string())]
+    for start in range(0, len(cells), _BATCH):
+        lists = [split_references(cell) for cell in cells.iloc[start : start + _BATCH].tolist()]
+        counts += map(len, lists)
+        batches.append(pa.array(chain.from_iterable(lists), pa.large_string()))
+    table.cells = table.cells.assign(**dict.fromkeys(table.names(role), ""))
     return pd.DataFrame(
         {
-            "record": np.repeat(cells.index.to_numpy(np.int64), [len(one) for one in lists]),
-            "reference": pd.array([piece for one in lists for piece in one], dtype="str"),
+            "record": np.repeat(cells.index.to_numpy(np.int64), np.array(counts, np.int64)),
+            "reference": pd.array(pa.chunked_array(batches), dtype="str"),
             "incoming": role == "cited_by",
         }
     )

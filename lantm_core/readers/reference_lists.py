@@ -1,6 +1,7 @@
 """One cell of references, split into references."""
 
 import re
+from functools import lru_cache
 
 from lantm_core.readers.table import REFERENCE_END
 
@@ -57,12 +58,17 @@ def _pieces(cell: str) -> list[str]:
     return ids if all(re.search(r"\d", one) for one in ids) else pieces
 
 
+@lru_cache(maxsize=100_000)
+def _is_bare_name(piece: str) -> bool:
+    return bool(_BARE_NAME.fullmatch(piece))
+
+
 def _rejoin(pieces: list[str]) -> list[str]:
     """Undo the splits at semicolons between authors, and inside titles."""
     references: list[list[str]] = []
     after_name = unfinished = False
     for piece in pieces:
-        is_name = len(piece) < 60 and bool(_BARE_NAME.fullmatch(piece))
+        is_name = len(piece) < 60 and _is_bare_name(piece)
         has_year = not is_name and bool(_YEAR.search(piece[-6:]) or _YEAR.search(piece))
         if after_name or (unfinished and not is_name and not _OPENS_WITH_NAME.match(piece)):
             references[-1].append(piece)

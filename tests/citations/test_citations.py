@@ -7,9 +7,11 @@ from hypothesis import strategies as st
 
 from lantm_core.citations.authors import first_surnames
 from lantm_core.citations.coupling import coupled_pairs
-from lantm_core.citations.keys import fold_text, normal_doi
+from lantm_core.citations.keys import fold, fold_text, normal_doi
+from lantm_core.citations.matching import Matcher
 from lantm_core.citations.parsing import parse_reference, parse_references
 from lantm_core.data.settings import ImportSettings
+from lantm_core.pipeline.import_documents import known_records
 from lantm_core.pipeline.importing import import_corpus
 from lantm_core.readers.reference_lists import split_references
 from tests.support import papers
@@ -119,12 +121,113 @@ def test_a_paper_with_an_article_number_and_no_pages_is_matched(reference):
         (f"Alpha A., {TITLE} part II, J X, 2, pp. 7-9, (2018)", {}),
         ("Other B., Editorial, J X, 1, (2018)", {"title": "Editorial"}),
         ("Alpha A, 2018, J X, V1, P16", {}),
+        ("Alpha A, 2016, J X, V1, P15", {}),
+        ("Alpha A, 2017, PHYS REV, V1, P15", {}),
+        ("Alpha A, 2017, J X, P15", {"volume": ""}),
+        ("Alpha A, 2017, J X, V1, P15, DOI 10.1000/b", {"doi": "10.1000/a"}),
+        ("Alpha A., Quite another paper of that name, J X, 1, pp. 15-20, (2019)", {}),
         ("Other B, 2018, J X, V1, P15", {}),
         ("Alpha, A., (2018) Phys. Rev., 1", {"page": ""}),
     ],
 )
 def test_lookalikes_are_not_matched(reference, changes):
     assert cites(reference, **changes) is None
+
+
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "Alpha A, 2017, J X, V1, P15",
+        "Alpha, A., (2019) J. X, 1, p. 15",
+        "Alpha, A., Other, R.J.M.V.D., (2018) J. X, 1, p. 15",
+    ],
+)
+def test_volume_and_page_match_with_the_year_off_by_one_or_many_initials(reference):
+    assert cites(reference) == "author, year, volume and page"
+
+
+def test_among_many_documents_of_one_title_the_authors_is_found():
+    rows = [
+        {"title": TITLE, "authors": f"{name}, A.", "year": year}
+        for name in ("Alpha", "Beta")
+        for year in range(1800, 2020, 3)
+    ]
+    cited = f"Beta A., {TITLE}, J X, (1951); Gamma A., {TITLE}, J X, (1950)"
+    corpus = import_corpus([pd.DataFrame([*rows, {"title": "Citing", "references": cited}])])
+    assert [rows[target] for target in corpus.citations[:, 1]] == [
+        {"title": TITLE, "authors": "Beta, A.", "year": 1950}
+    ]
+
+
+@settings(QUICK, max_examples=15)
+@given(st.lists(MADE_UP, min_size=2, max_size=4), st.sampled_from([3, 12, 40, 200]))
+def test_the_quick_look_passes_every_reference_that_matches(cited, length):
+    cited = [paper._replace(title=paper.title[-length:]) for paper in cited]
+    rows = [{"title": p.title, "authors": p.surname, "year": p.year, "page": p.page} for p in cited]
+    matcher = Matcher(known_records(import_corpus([pd.DataFrame(rows[1:])]).documents))
+    styles = [*STYLES.values(), "{p.surname}, {p.title}", "{p.year}: see, {p.title}. Other words"]
+    parsed = parse_references(column(*(style.format(p=p) for style in styles for p in cited)))
+    assert (matcher.may_match(parsed) | (matcher.match(parsed)[0] < 0)).all()
+
+
+@QUICK
+@given(st.lists(st.text("Aé ÿ<i>&amp;ß.\0漢", max_size=12), max_size=5))
+def test_folding_a_column_is_folding_each_cell(cells):
+    assert fold(column(*cells)).tolist() == list(map(fold_text, cells))
+
+
+def outside_works(*references):
+    table = pd.DataFrame({"text": "x", "references": references})
+    corpus = import_corpus([table], settings=PLAIN)
+    return corpus.outside_works.assign(cited=np.bincount(corpus.outside_citations["work"]))
+
+
+def test_an_outside_work_is_described_by_most_of_its_references():
+    title = OUTSIDE.title
+    (work,) = outside_works(
+        f"Delta A., {title}, Journal of Xylology, 7, pp. S45-S99, (2001)",
+        f"Delta A., {title}, Journal of Xylology, 7, pp. 54-99, (2002)",
+        "Delta A, 2001, J XYLOL, V7, pS45, DOI 10.1000/right",
+        "Delta AB, 2001, J XYLOL, V7, pS45, DOI 10.1000/right",
+        "Delta, A, 2001, J XYLOL, V7, pS45, DOI 10.1000/right",
+        *["Delta A, 2002, J XYLOL, V7, P45"] * 2,
+        "Delta A, 2001, J XYLOL, V7, P45, DOI 10.1000/a-stray",
+    ).to_dict("records")
+    assert list(work.values())[1:] == [
+        *("10.1000/right", title, "Delta A.", 2001, "Journal of Xylology", "7", "S45", 8)
+    ]
+
+
+def test_one_stray_reference_does_not_join_two_works():
+    styles = [STYLES[name] for name in ("scopus 2023", "scopus old", "apa")]
+    first, second = OUTSIDE, OUTSIDE._replace(title=f"Second thoughts on {TITLE}", page=77)
+    cited = [style.format(p=paper) for style in styles for paper in (first, second)]
+    works = outside_works(*cited, styles[0].format(p=first._replace(page=77)))
+    assert works[["title", "page", "cited"]].to_numpy().tolist() == [
+        [second.title, "77", 4],
+        [first.title, "45", 3],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("references", "works"),
+    [
+        (["Eta A., Big roofs: the next frontier, (2011)", "Eta A, 2011, BIG ROOFS NEXT FRONT"], 1),
+        (["Eta A., Roofs, Tile Letters, 12, (2019)", "Eta A, 2019, TILE LETT, V12"], 1),
+        (["Eta A., Roofs, Tile Letters, 12, (2019)", "Eta B, 2019, TILE LETT, V12"], 2),
+        (
+            [
+                *(f"Eta A., {title}, Tile Letters, 12, (2019)" for title in ("Roofs", "Walls")),
+                "Eta A, 2019, TILE LETT, V12",
+            ],
+            3,
+        ),
+        (["Eta A, 2019, P INT C ROOFS", "Eta A, 2018, P INT C WALLS"], 2),
+        ([f"Eta A., {TITLE}, J {n}, (2019), DOI 10.1000/{n}" for n in "aaab"], 2),
+    ],
+)
+def test_a_reference_without_a_title_joins_the_one_work_that_it_may_mean(references, works):
+    assert len(outside_works(*references)) == works
 
 
 def test_an_outside_work_is_one_work_in_every_style():
@@ -185,10 +288,62 @@ def test_merging_by_title_year_and_first_author(changes, documents):
     assert len(import_corpus(tables)) == documents
 
 
+MOSS = "We measured moss on forty slate roofs for three winters, in sun and in shade. " * 2
+BEES = "Bees and hoverflies were counted on twelve planted garages near railway yards. " * 2
+
+
+@pytest.mark.parametrize(
+    ("changes", "documents"),
+    [
+        ({"title": f"RETRACTED: {TITLE}: a subtitle", "text": ""}, 1),
+        ({"title": TITLE.replace("linked", "linkd"), "text": ""}, 1),
+        ({"title": "Modelos de temas para redes"}, 1),
+        ({"title": "", "text": ""}, 1),
+        ({"text": BEES}, 1),
+        ({"title": "Bees on garages", "text": BEES}, 2),
+        ({"title": "Bees on garages", "text": ""}, 2),
+        ({"title": TITLE.replace("linked", "signed"), "text": BEES}, 2),
+        ({"title": TITLE.replace("linked", "signed"), "text": "", "authors": "Other B."}, 2),
+        ({"title": f"{TITLE}, part II", "text": ""}, 2),
+    ],
+)
+def test_one_doi_is_one_work_unless_the_titles_differ(changes, documents):
+    record = {"title": TITLE, "text": MOSS, "authors": "Alpha A.", "doi": "10.1000/supplement"}
+    corpus = import_corpus([pd.DataFrame([record]), pd.DataFrame([record | changes])])
+    assert len(corpus) == documents
+    assert any("DOIs repeat" in warning for warning in corpus.report.warnings) == (documents == 2)
+
+
+def test_a_supplement_in_two_files_keeps_each_abstract_once_and_its_doi_links_none():
+    titles = [f"Abstract {n}: {hash((n, 0.5)):x}" for n in range(120)]
+    table = pd.DataFrame({"title": titles, "doi": "10.1000/s", "authors": "Alpha A.", "year": 2018})
+    cited = [f"Alpha A., {title}, (2018), DOI 10.1000/s" for title in (titles[7], "Not among them")]
+    citing = pd.DataFrame({"title": ["One", "Two"], "references": cited})
+    corpus = import_corpus([table, table[::-1], citing], settings=PLAIN)
+    assert (len(corpus), pairs(corpus)) == (122, {(120, 7)})
+
+
+@pytest.mark.parametrize("title", ["Editorial", f"A letter from the editor on {TITLE}"])
+def test_one_title_author_and_year_with_different_texts_are_different_works(title):
+    texts = ["", MOSS, BEES, f"{MOSS} © 2018 The Authors."]
+    rows = [{"title": title, "authors": "Alpha A.", "year": 2018, "text": text} for text in texts]
+    for tables in ([pd.DataFrame(rows)], [pd.DataFrame([row]) for row in rows]):
+        assert sorted(import_corpus(tables).documents["text"]) == [texts[2].strip(), texts[3]]
+
+
+def test_an_article_outlives_its_preprint():
+    rows = [{"doi": "10.48550/arxiv.1", "text": f"{MOSS} And more."}, {"doi": "10.1000/a"}]
+    table = pd.DataFrame(rows).assign(title=TITLE, authors="Alpha A.", year=2018)
+    assert import_corpus([table]).documents[["doi", "text"]].to_numpy().tolist() == [
+        ["10.1000/a", rows[0]["text"]]
+    ]
+
+
 def test_empty_dois_and_rows_with_their_own_ids_are_not_merged(load):
     assert len(load({"a.csv": "title,doi\nOne,\nTwo,\n"})) == 2
     twins = {"a.csv": f"id,title,doi\nx,{TITLE},{PAPERS[0].doi}\ny,{TITLE},{PAPERS[0].doi}\n"}
     assert len(load(twins)) == 2
+    assert "DOIs repeat: 2 documents" in load(twins).report.warnings[-1]
     assert {"x", "y"} < set(load(twins | {"w.txt": papers.wos_plain()}).documents["id"])
 
 
