@@ -1,9 +1,10 @@
 """What each part of NA-WE-SLDA adds to its predictions, and what it does to its topics."""
 
+from collections.abc import Iterator
 from typing import Any
 
-from benchmarks.outcome_accuracy import arguments, print_means
-from benchmarks.outcome_splits import split
+from benchmarks.outcome_accuracy import print_means
+from benchmarks.outcome_splits import Split
 from lantm_core.analysis.outcomes.measures import score
 from lantm_core.analysis.topics.building import view_topics
 
@@ -19,18 +20,13 @@ VARIANTS: dict[str, dict[str, Any]] = {
 }
 
 
-def main() -> None:
-    options = arguments(__doc__, ["subjectivity", "amazon_apps_binary"])
-    for name in options.corpora:
-        rows: list[dict[str, float | str]] = []
-        for seed in range(options.seeds):
-            data = split(options.data, name, seed, options.size)
-            for variant, changes in VARIANTS.items():
-                fit, guess = data.run(**changes)
-                npmi = view_topics(fit, data.dataset).coherence.mean()
-                rows.append({"model": variant, **score(data.truth, guess), "npmi": npmi})
-        print_means(name, rows)
+def scores(data: Split) -> Iterator[tuple[str, dict[str, float]]]:
+    for variant, changes in VARIANTS.items():
+        fit, new = data.run(**changes)
+        assert new.predictions is not None
+        npmi = float(view_topics(fit, data.dataset).coherence.mean())
+        yield variant, score(data.truth, new.predictions.values) | {"npmi": npmi}
 
 
 if __name__ == "__main__":
-    main()
+    print_means(__doc__, ["subjectivity"], scores)

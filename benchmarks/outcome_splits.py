@@ -8,10 +8,13 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 from numpy.typing import NDArray
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.model_selection import GridSearchCV
 
 from lantm_core.data.dataset import Dataset, NewDocuments
-from lantm_core.data.fit import TopicFit
+from lantm_core.data.fit import Inference, TopicFit
 from lantm_core.data.outcomes import Outcome, Role, read_outcome
+from lantm_core.data.ranking import Values
 from lantm_core.data.settings import TextSettings
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.models.slda import model as slda
@@ -25,6 +28,7 @@ CORPORA = {
     "economy_watchers": (5_000, 0, "classify"),
     "amazon_devices_stars": (5_000, 20, "regress"),
 }
+_PENALTIES = np.array([10, 3, 1, 0.3, 0.1, 0.03, 0.01])
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +49,23 @@ class Split:
     def truth(self) -> NDArray[np.float64]:
         return self.outcome.values[self.roles == Role.TEST]
 
-    def run(self, **changes: Any) -> tuple[TopicFit, NDArray[np.float32]]:
-        """The fit, and its predictions for the test rows."""
+    def run(self, **changes: Any) -> tuple[TopicFit, Inference]:
+        """The fit, and what it makes of the test rows."""
         settings = self.settings.changed(**changes)
         fit = slda.fit(self.dataset, settings, roles=self.roles[: len(self.dataset)])
-        predictions = slda.transform(fit, self.dataset, settings, self.new).predictions
-        assert predictions is not None
-        return fit, predictions.values
+        return fit, slda.transform(fit, self.dataset, settings, self.new)
+
+
+def tuned_regression(features: sp.csr_matrix, truth: Values, classes: int) -> Values:
+    """scikit-learn's own, with a penalty chosen in folds. It predicts the rows after `truth`."""
+    known, rest = features[: len(truth)], features[len(truth) :]
+    if not classes:
+        ridge = GridSearchCV(Ridge(), {"alpha": _PENALTIES}, cv=3).fit(known, truth)
+        return ridge.predict(rest)[:, None]
+    search = GridSearchCV(
+        LogisticRegression(solver="newton-cg"), {"C": 1 / _PENALTIES}, cv=3, scoring="neg_log_loss"
+    )
+    return search.fit(known, truth.astype(int)).predict_proba(rest)
 
 
 def _table(folder: Path, name: str) -> pd.DataFrame:

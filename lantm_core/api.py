@@ -22,6 +22,7 @@ from lantm_core.pipeline.importing import import_corpus
 from lantm_core.pipeline.training import train_run, with_suggested_topics
 from lantm_core.project.archive import opened
 from lantm_core.project.project import Project
+from lantm_core.project.screening import screened_run
 from lantm_core.run import split_options
 from lantm_core.workflows.tuning import measure_stability
 
@@ -96,7 +97,8 @@ class TopicModel:
         from lantm_core.export.new_tables import new_documents_table
         from lantm_core.pipeline.prediction import predict
 
-        predicted = predict(self._project.run, _listed(documents), _listed(links), **options)
+        run = screened_run(self._project)
+        predicted = predict(run, _listed(documents), _listed(links), **options)
         for warning in predicted.warnings:
             warnings.warn(warning, stacklevel=2)
         return new_documents_table(self._project, predicted)

@@ -3,13 +3,17 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 from pydantic import BaseModel, Field, SerializeAsAny, field_validator
 
 from lantm_core import models
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset
-from lantm_core.data.fit import TopicFit
+from lantm_core.data.fit import Predictions, TopicFit
+from lantm_core.data.outcomes import Role
+from lantm_core.data.ranking import Ranking
 from lantm_core.data.settings import ImportSettings, ModelSettings, Settings, TextSettings
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
@@ -66,7 +70,9 @@ class RunRecord(BaseModel):
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """suggestions: source and target (rows), rank and score: each source's best unlinked pairs."""
+    """suggestions: source and target (rows), rank and score: each source's best unlinked pairs.
+    ranking: of a supervised model, unless it was stored in format 1.
+    """
 
     corpus: Corpus
     vocabulary: Vocabulary
@@ -74,6 +80,7 @@ class Run:
     fit: TopicFit
     suggestions: pd.DataFrame
     record: RunRecord
+    ranking: Ranking | None = None
 
     @property
     def settings(self) -> RunSettings:
@@ -87,6 +94,16 @@ class Run:
     def predictor(self) -> Predictor:
         """Only a run whose fit has `predictions` has one."""
         return models.predictor(self.fit, self.settings.model)
+
+    @property
+    def predictions(self) -> Predictions | None:
+        """The best that we have."""
+        return self.ranking.predictions if self.ranking else self.fit.predictions
+
+    @property
+    def held_out(self) -> NDArray[np.bool_]:
+        """(D,) the labelled rows whose `predictions` were made without their own label."""
+        return self.ranking.held_out if self.ranking else self.predictor.roles == Role.TEST
 
     @property
     def warnings(self) -> list[str]:

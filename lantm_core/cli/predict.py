@@ -33,10 +33,13 @@ def command(
     from lantm_core.export.new_tables import new_documents_table, papers_to_cite
     from lantm_core.pipeline.prediction import predict
     from lantm_core.project.archive import opened
+    from lantm_core.project.screening import screened_run
 
     protect_inputs(out, suggestions)
     with progress_bar() as progress, opened(project) as trained:
-        predicted = predict(trained.run, files, links, progress=progress, **given(options))
+        predicted = predict(
+            screened_run(trained), files, links, progress=progress, **given(options)
+        )
         with replacing_file(out) as staging:
             write_csv(new_documents_table(trained, predicted), staging)
             if suggestions:

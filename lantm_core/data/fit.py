@@ -18,6 +18,18 @@ class Predictions:
 
 
 @dataclass(frozen=True, eq=False)
+class Reading:
+    """What a supervised model makes of documents before it sees any label.
+
+    theta: (N, K) the topics that its training starts from.
+    word_vectors: (W, E) for each column of their counts. E is 0 without vectors.
+    """
+
+    theta: Floats
+    word_vectors: NDArray[np.floating]
+
+
+@dataclass(frozen=True, eq=False)
 class TopicFit:
     """Topics come largest first, and topic k + 1 is column k. Every row sums to 1.
 
@@ -47,3 +59,4 @@ class Inference:
 
     theta: Floats
     predictions: Predictions | None = None
+    reading: Reading | None = None

@@ -9,6 +9,7 @@ from lantm_core.analysis.outcomes.reasons import topic_pushes
 from lantm_core.data.fit import Predictions
 from lantm_core.data.outcomes import Role
 from lantm_core.project.project import Project
+from lantm_core.project.screening import marks, screened_run
 
 
 def prediction_columns(predictions: Predictions | None) -> pd.DataFrame:
@@ -23,13 +24,21 @@ def prediction_columns(predictions: Predictions | None) -> pd.DataFrame:
     return table
 
 
+def predictions_by_row(project: Project) -> pd.DataFrame:
+    """`used_for` says whether a label served the topic model to train, to stop or to test, or is
+    the user's mark. `held_out` says whether the prediction was made without it.
+    """
+    run, marked = screened_run(project), marks(project)
+    uses = np.array([role.name.lower() for role in Role], object)[run.predictor.roles]
+    labels = run.corpus.documents["label"].to_numpy(object, copy=True)
+    for row, choice in marked.items():
+        uses[row], labels[row] = "marked", run.predictions.classes[choice]  # type: ignore[union-attr]
+    table = run.corpus.documents[["id", "title"]].assign(label=labels, used_for=uses)
+    return table.join(prediction_columns(run.predictions)).assign(held_out=run.held_out)
+
+
 def predictions_table(project: Project) -> pd.DataFrame:
-    """Every document. `used_for` says whether its label served to train, to stop or to test."""
-    fit = project.run.fit
-    uses = np.array([role.name.lower() for role in Role])[project.run.predictor.roles]
-    documents = project.run.corpus.documents[["id", "title", "label"]]
-    table = documents.assign(used_for=uses).join(prediction_columns(fit.predictions))
-    return project.run.corpus.in_input_order(table)
+    return project.run.corpus.in_input_order(predictions_by_row(project))
 
 
 def topic_outcomes_table(project: Project) -> pd.DataFrame:

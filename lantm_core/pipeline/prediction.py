@@ -21,6 +21,7 @@ from lantm_core.errors import LantmError
 from lantm_core.models.vectors import VectorsError
 from lantm_core.numerics.matrices import Rows
 from lantm_core.pipeline.importing import import_new_documents
+from lantm_core.pipeline.ranking import with_new_ranked
 from lantm_core.pipeline.recognition import recognise
 from lantm_core.readers.inputs import Input
 from lantm_core.run import Run
@@ -71,7 +72,7 @@ def predict(
     suggestions = _with_known_lists(suggestions, same_as, run)
     return Predicted(
         documents,
-        inference,
+        with_new_ranked(run, new, inference),
         suggestions[has_clues(documents)[suggestions["source"]]].reset_index(drop=True),
         corpus.report.warnings + warnings + _wordless(documents),
     )

@@ -6,7 +6,6 @@ from importlib.metadata import version
 
 from lantm_core import models
 from lantm_core.analysis.links.suggestions import suggest_links
-from lantm_core.analysis.outcomes.scores import outcome_metrics, outcome_notes
 from lantm_core.analysis.topics.coherence import diversity, most_probable, npmi
 from lantm_core.analysis.topics.doubts import doubts
 from lantm_core.analysis.topics.names import Namer
@@ -17,6 +16,7 @@ from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
 from lantm_core.pipeline.dataset import assemble_dataset
+from lantm_core.pipeline.ranking import with_ranking
 from lantm_core.run import Run, RunRecord, RunSettings
 from lantm_core.text import count_words
 
@@ -69,19 +69,18 @@ def fit_run(
     record = RunRecord(
         settings=settings,
         versions=versions | {"python": platform.python_version()},
-        metrics=_metrics(dataset, fit) | outcome_metrics(dataset, fit, settings.model),
+        metrics=_metrics(dataset, fit),
         warnings=[
             *fit.warnings,
             *doubts(dataset, fit),
             *vocabulary.warnings,
             *_warnings(corpus, dataset),
-            *outcome_notes(dataset, fit, settings.model),
         ],
         names=Namer(corpus, vocabulary, fit).distinct_names(
             [(k + 1,) for k in range(len(fit.phi))]
         ),
     )
-    return Run(corpus, vocabulary, dataset, fit, suggestions, record)
+    return with_ranking(Run(corpus, vocabulary, dataset, fit, suggestions, record), progress)
 
 
 def check_topics(topics: int, dataset: Dataset) -> None:

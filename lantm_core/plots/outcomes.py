@@ -5,7 +5,8 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from lantm_core.analysis.map.labels import shortened
-from lantm_core.analysis.outcomes.measures import Values
+from lantm_core.analysis.outcomes.recall import RECALL, RecallCurve
+from lantm_core.data.ranking import Values
 from lantm_core.data.topics import Topics
 from lantm_core.plots.style import ACCENT, MUTED, literal, styled
 from lantm_core.plots.topic_labels import with_topic_rows
@@ -13,6 +14,31 @@ from lantm_core.plots.topic_labels import with_topic_rows
 AGAINST = "#d9822b"
 _MOST_WRITTEN = 12  # classes whose cells still have room for a number
 _MOST_POINTS = 3_000
+
+
+def recall_figure(ranking: RecallCurve, baseline: RecallCurve) -> go.Figure:
+    def line(curve: RecallCurve, name: str, colour: str) -> go.Scatter:
+        return go.Scatter(
+            x=np.r_[0, curve.read, 1],
+            y=np.r_[np.linspace(0, 1, len(curve.read) + 1), 1],
+            name=name,
+            mode="lines",
+            line={"color": colour, "shape": "hv"},
+            hovertemplate="Read %{x:.0%}, found %{y:.0%}",
+        )
+
+    dotted = {"color": MUTED, "dash": "dot", "width": 1}
+    unranked = go.Scatter(
+        x=[0, 1], y=[0, 1], name="Random order", mode="lines", line=dotted, hoverinfo="skip"
+    )
+    lines = [unranked, line(baseline, "TF-IDF", AGAINST), line(ranking, "This ranking", ACCENT)]
+    axis = {"tickformat": ".0%", "fixedrange": True}
+    figure = styled(go.Figure(lines), 340).add_hline(RECALL, line=dotted | {"dash": "dash"})
+    return figure.update_layout(
+        xaxis=axis | {"title": "Read, from the top", "range": [0, 1]},
+        yaxis=axis | {"title": "Found", "range": [0, 1.02]},
+        legend={"x": 1, "xanchor": "right", "y": 0.03, "traceorder": "reversed"},
+    )
 
 
 def confusion_figure(table: NDArray[np.int64], classes: tuple[str, ...]) -> go.Figure:

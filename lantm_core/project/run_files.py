@@ -7,6 +7,7 @@ from lantm_core.data.fit import Predictions, TopicFit
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.pipeline.dataset import assemble_dataset
 from lantm_core.project.corpus_files import read_corpus, write_corpus
+from lantm_core.project.ranking_files import read_ranking, write_ranking
 from lantm_core.project.store import Store
 from lantm_core.run import Run, RunRecord
 
@@ -28,6 +29,8 @@ def write_run(store: Store, run: Run) -> None:
         "counts", {"data": counts.data, "indices": counts.indices, "indptr": counts.indptr}
     )
     store.write_table("suggestions", run.suggestions)
+    if run.ranking:
+        write_ranking(store.sub("ranking"), run.ranking)
 
 
 def read_run(store: Store) -> Run:
@@ -46,7 +49,8 @@ def read_run(store: Store) -> Run:
     ):
         raise ValueError("the model does not match the documents")
     dataset = assemble_dataset(corpus, vocabulary, counts, record.settings)
-    return Run(corpus, vocabulary, dataset, fit, suggestions, record)
+    ranking = read_ranking(store.sub("ranking"), len(corpus)) if store.has("ranking") else None
+    return Run(corpus, vocabulary, dataset, fit, suggestions, record, ranking)
 
 
 def _write_fit(store: Store, fit: TopicFit) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lantm_core import models
 from lantm_core.analysis.links.holdout import auc_and_ap, closeness
-from lantm_core.analysis.outcomes.scores import outcome_metrics
+from lantm_core.analysis.outcomes.scores import topic_model_metrics
 from lantm_core.analysis.topics.coherence import c_v, diversity, most_probable, npmi
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import TopicFit
@@ -69,13 +69,13 @@ class Bench:
             "ap": ap,
         }
         if models.named(trial.model).needs_labels:
-            return scores | _outcome_scores(experiment.dataset, fit, experiment.settings(trial))
+            return scores | _outcome_scores(fit, experiment.settings(trial))
         return scores | (f1_scores(fit.theta, experiment.classes) if experiment.classes else {})
 
 
-def _outcome_scores(dataset: Dataset, fit: TopicFit, settings: ModelSettings) -> dict[str, float]:
+def _outcome_scores(fit: TopicFit, settings: ModelSettings) -> dict[str, float]:
     """On the rows that stop training, so that choosing η leaves the test rows untouched."""
-    scores = outcome_metrics(dataset, fit, settings, baselines=False, role=Role.STOP)
+    scores = topic_model_metrics(fit, settings, Role.STOP)
     if "accuracy" in scores:  # with one class a document, micro-F1 is accuracy
         return {"micro_f1": scores["accuracy"], "macro_f1": scores["macro_f1"]}
     return scores

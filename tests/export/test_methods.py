@@ -40,7 +40,7 @@ def test_the_command_reproduces_the_run(tmp_path, monkeypatch, flags):
     with opened(tmp_path / "first") as project:
         settings, script = project.run.settings, reproduction(project.run)
         assert f"K = {settings.model.topics} topics" in methods_paragraph(project)
-        assert ("its accuracy was" in methods_paragraph(project)) == ("--label" in flags)
+        assert ("its AUC and accuracy were" in methods_paragraph(project)) == ("--label" in flags)
     assert script.count("SHA-256") == 2
     _, _, *arguments = shlex.split(script, comments=True)
     assert CliRunner().invoke(train, arguments).exit_code == 0

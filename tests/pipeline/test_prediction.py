@@ -9,6 +9,7 @@ import pytest
 from click.testing import CliRunner
 
 from lantm_core.analysis.map.placement import place_on_map
+from lantm_core.analysis.outcomes import parts
 from lantm_core.cli import main
 from lantm_core.data.settings import ImportSettings
 from lantm_core.data.topics import Edit
@@ -80,9 +81,9 @@ def test_the_columns_chosen_for_training_serve_again_but_need_not(run):
 def test_a_training_text_is_predicted_as_it_was_whatever_comes_with_it(stars_run):
     texts = stars_run.corpus.documents[["text"]][:20]
     together = predict(stars_run, [texts]).inference
-    assert together.predictions.values == pytest.approx(
-        stars_run.fit.predictions.values[:20], abs=1.5
-    )
+    documents = parts.Documents.of(stars_run.dataset, stars_run.predictor.reading)
+    in_training = parts.predict(stars_run.ranking.ranker, documents, np.arange(20))
+    assert together.predictions.values == pytest.approx(in_training, abs=1.5)
     alone = predict(stars_run, [texts[:1]]).inference
     assert alone.predictions.values[0] == pytest.approx(together.predictions.values[0])
     assert alone.theta[0] == pytest.approx(together.theta[0])
@@ -127,9 +128,12 @@ def test_the_tables_of_a_supervised_project(workspace, review_run):
         "prediction",
         f"p_{BAD}",
         f"p_{GOOD}",
+        "held_out",
     ]
     tested = table[table["used_for"] == "test"]
     assert (tested["label"] == tested["prediction"]).mean() == review_run.record.metrics["accuracy"]
+    held = table[table["held_out"]]
+    assert (held["label"] == held["prediction"]).mean() == review_run.record.metrics["cv_accuracy"]
     assert list(topic_outcomes_table(project)) == ["topic", "name", f"push_{BAD}", f"push_{GOOD}"]
 
 
@@ -154,7 +158,7 @@ def test_bad_input_exits_with_2_and_loses_nothing(project, tmp_path):
     before = out.read_bytes()
     for given, named in [
         ((saved, empty), "empty.csv"),
-        ((empty, out), "twice"),
+        ((empty, out), "one of the inputs"),
         ((empty, empty), "damaged"),
     ]:
         result = CliRunner().invoke(main, ["predict", *map(str, given), f"--out={out}"])

@@ -1,10 +1,19 @@
+from io import BytesIO
+from pathlib import Path
+
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
+import lantm_core as lantm
+from lantm_core.data.progress import silent
+from lantm_core.jobs.tasks.screening import RankTask
+from lantm_core.pipeline.prediction import predict
+from lantm_core.project.archive import opened, pack
 from lantm_core.project.drafts import add_draft
-from lantm_core.ui.outcome import options
+from lantm_core.project.screening import marks
+from lantm_core.ui.outcome import options, ranking
 from tests.support.reviews import BAD, GOOD, review_corpus
 
 
@@ -31,10 +40,59 @@ def test_unlabelled_rows_are_ranked_and_explained_with_class_names_as_text(
     table = open_page("outcome").dataframe[0].value
     assert len(table) == 60
     assert table["Probability"].is_monotonic_decreasing
-    row = int(review_run.fit.predictions.values[:, 1].argmax())
+    row = int(review_run.predictions.values[:, 1].argmax())
     page = html(open_page("document", project=project.id, selected_document=row))
     assert "Predicted: =good &lt;b&gt;" in page
     assert GOOD not in page
+
+
+def test_marks_are_kept_learned_from_and_travel_with_the_project(
+    workspace, review_run, open_page, tmp_path
+):
+    project = workspace.add(review_run, "Reviews")
+    app = open_page("outcome")
+    for words in ("AUC", "What makes the ranking", "of the 60 unlabelled documents"):
+        assert words in html(app)
+    wanted = app.selectbox[0].value
+    app.segmented_control[0].set_value(1 - wanted).run()
+    app.segmented_control[1].set_value(wanted).run()
+    app.segmented_control[1].set_value(None).run()
+    first = 240 + int(review_run.predictions.values[240:, wanted].argmax())
+    assert marks(project) == {first: 1 - wanted}
+    assert open_page("outcome").segmented_control[0].value == 1 - wanted
+
+    RankTask(project=project.id).run(workspace, silent)
+    app = open_page("outcome")
+    assert app.segmented_control[0].value is None
+    assert len(app.dataframe[0].value) == 59
+    pack(project, tmp_path / "p.lantm")
+    model, column = lantm.load(tmp_path / "p.lantm"), f"p_{review_run.predictions.classes[wanted]}"
+    marked = model.predictions.query("used_for == 'marked'").iloc[0]
+    assert marked["label"] == review_run.predictions.classes[1 - wanted]
+    assert marked[column] < review_run.predictions.values[first, wanted]
+    text = review_run.corpus.documents[["text"]].iloc[[first]]
+    before = predict(review_run, [text]).inference.predictions.values[0, wanted]
+    assert 1 - model.predict(text)[column][0] > 10 * (1 - before)
+
+
+def test_the_download_is_in_the_order_on_screen(workspace, stars_run, open_page, monkeypatch):
+    files = []
+    monkeypatch.setattr(ranking, "download", lambda label, make, name: files.append(make()))
+    workspace.add(stars_run, "Stars")
+    app = open_page("outcome")
+    shown = app.selectbox[1].set_value("Lowest first").run().dataframe[0].value["Prediction"]
+    assert shown.is_monotonic_increasing
+    assert pd.read_csv(BytesIO(files[-1]))["prediction"].tolist() == pytest.approx(shown.tolist())
+
+
+def test_a_project_of_format_1_shows_its_stored_scores(workspace, open_page):
+    stored = Path(__file__).parents[1] / "formats/v1/na-we-slda.lantm"
+    with opened(stored) as old:
+        workspace.add(old.run, "Old")
+        accuracy = old.run.record.metrics["tfidf_accuracy"]
+    page = html(open_page("outcome"))
+    assert f"{accuracy:.1%}" in page
+    assert "earlier version" in page
 
 
 @pytest.mark.parametrize("shared", [False, True])

@@ -1,11 +1,14 @@
 """Why a supervised model predicts what it does: for all documents, and for one."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lantm_core.analysis.outcomes.parts import PARTS, Documents, part_scores
 from lantm_core.data.dataset import Dataset
+from lantm_core.data.ranking import Ranking
 from lantm_core.data.topics import Topics
 from lantm_core.models.description import Predictor
 
@@ -53,15 +56,43 @@ def document_reasons(predictor: Predictor, dataset: Dataset, topics: Topics, row
 
     columns = dataset.counts[row].indices
     parts = predictor.word_parts(columns, dataset.counts[row].data, slopes)
-    order = np.argsort(-np.abs(parts), kind="stable")
     membership = _membership(topics, len(own))
     return Reasons(
         value=float(predictor.values(own)[target]),
         usual=float(predictor.values(usual)[target]),
         topics=membership @ ((own - usual) * slopes),
         is_more=membership @ (own - usual) > 0,
-        words=dict(zip(dataset.words[columns[order]], parts[order].tolist(), strict=True)),
+        words=_by_size(zip(dataset.words[columns], parts.tolist(), strict=True)),
     )
+
+
+def ranking_reasons(
+    ranking: Ranking, documents: Documents, words: NDArray[np.object_], row: int
+) -> tuple[dict[str, float], dict[str, float]]:
+    """What each part, and each of the document's words, adds to its score. Largest in size first.
+
+    The score is the number, or the log-odds of the likeliest class against the next.
+    """
+    ranker, order = ranking.ranker, np.argsort(-ranking.predictions.values[row])
+    contrast = np.zeros(len(order))
+    contrast[order[:2]] = [1, -1][: len(order)]
+    features = documents.features(np.array([row]))
+    by_part = {
+        PARTS[name].title: float(scores[0] @ contrast)
+        for name, scores in part_scores(ranker, features).items()
+    }
+    text = documents.text[row]
+    weights = ranker.weights["words"][text.indices]
+    if "word_vectors" in ranker.weights:
+        vectors = documents.reading.word_vectors[text.indices].astype(np.float32)
+        length = max(float(np.linalg.norm(text.data @ vectors)), 1e-12)
+        weights = weights + vectors @ ranker.weights["word_vectors"] / length
+    by_word = zip(words[text.indices], (text.data * (weights @ contrast)).tolist(), strict=True)
+    return _by_size(by_part.items()), _by_size(by_word)
+
+
+def _by_size(parts: Iterable[tuple[str, float]]) -> dict[str, float]:
+    return dict(sorted(parts, key=lambda part: -abs(part[1])))
 
 
 def _membership(topics: Topics, fitted: int) -> NDArray[np.float64]:

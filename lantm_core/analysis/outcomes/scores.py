@@ -1,52 +1,56 @@
-"""How well a supervised model predicts labels that it never saw, beside two baselines."""
+"""How well labels are predicted by a model that never saw them, beside two baselines."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lantm_core import models
-from lantm_core.analysis.outcomes.measures import score
-from lantm_core.data.dataset import Dataset
+from lantm_core.analysis.outcomes.measures import majority_guess, score
+from lantm_core.analysis.outcomes.parts import PARTS
 from lantm_core.data.fit import TopicFit
-from lantm_core.data.outcomes import Role, read_outcome
+from lantm_core.data.outcomes import Outcome, Role
+from lantm_core.data.ranking import Ranking, Values
 from lantm_core.data.settings import ModelSettings
 
 FEW_TEST_ROWS = 50
 
 
-def outcome_metrics(
-    dataset: Dataset,
-    fit: TopicFit,
-    settings: ModelSettings,
-    *,
-    baselines: bool = True,
-    role: Role = Role.TEST,
+def ranking_metrics(
+    ranking: Ranking, outcomes: Values, rows: NDArray[np.bool_]
 ) -> dict[str, float]:
-    """The `score` on the rows of `role`; the baselines' names begin majority_ and tfidf_.
-
-    Choose settings on `Role.STOP`, so that the test rows stay untouched. {} if unsupervised.
-    """
-    if fit.predictions is None:
-        return {}
-    predictor = models.predictor(fit, settings)
-    guesses = {"": fit.predictions.values}
-    if baselines:
-        from lantm_core.analysis.outcomes.baselines import majority_guess, tfidf_guess
-
-        task = (predictor.outcomes, predictor.roles, len(fit.predictions.classes))
-        guesses |= {"majority_": majority_guess(*task), "tfidf_": tfidf_guess(dataset.tfidf, *task)}
-    rows = predictor.roles == role
+    """The `score` on `rows`, all held out. The baselines' names begin majority_ and tfidf_."""
+    truth, values = outcomes[rows], ranking.predictions.values[rows]
+    majority = majority_guess(truth, len(ranking.predictions.classes))
+    guesses = {
+        "": values,
+        "majority_": np.broadcast_to(majority, values.shape),
+        "tfidf_": ranking.baseline[rows[ranking.held_out]],
+    }
     return {
         prefix + name: value
-        for prefix, values in guesses.items()
-        for name, value in score(predictor.outcomes[rows], values[rows]).items()
+        for prefix, guess in guesses.items()
+        for name, value in score(truth, guess).items()
     }
 
 
-def outcome_notes(dataset: Dataset, fit: TopicFit, settings: ModelSettings) -> list[str]:
+def held_out_metrics(metrics: dict[str, float]) -> dict[str, float]:
+    """Of a run's metrics, those on all of its held-out rows. Format 1 has only the test rows'."""
+    folds = {name[3:]: value for name, value in metrics.items() if name.startswith("cv_")}
+    return folds or metrics
+
+
+def topic_model_metrics(fit: TopicFit, settings: ModelSettings, role: Role) -> dict[str, float]:
+    """The `score` of the supervised topic model's own predictions, on the rows of `role`.
+
+    Choose settings on `Role.STOP`, so that the test rows stay untouched.
+    """
+    predictor = models.predictor(fit, settings)
+    rows = predictor.roles == role
+    return score(predictor.outcomes[rows], predictor.values(predictor.shares[rows]))
+
+
+def outcome_notes(outcome: Outcome, tested: int) -> list[str]:
     """What the user should know of how the labels were read and used."""
-    if fit.predictions is None:
-        return []
-    notes = list(read_outcome(dataset.labels, numeric=not fit.predictions.classes).notes)
-    tested = np.count_nonzero(models.predictor(fit, settings).roles == Role.TEST)
+    notes = list(outcome.notes)
     if tested < FEW_TEST_ROWS:
         notes.append(
             f"Only {tested} labelled documents could be held out to test the predictions, so the "
@@ -55,28 +59,35 @@ def outcome_notes(dataset: Dataset, fit: TopicFit, settings: ModelSettings) -> l
     return notes
 
 
-def verdict(metrics: dict[str, float], tested: int) -> str:
-    """The test scores in words. A gap within the scores' own 95% margin is called no gap."""
-    if "accuracy" in metrics:
-        own, linear, plain = (metrics[f"{model}accuracy"] for model in ("", "tfidf_", "majority_"))
-        padded = (own * tested + 2) / (tested + 4)  # Agresti and Coull: never a margin of zero
-        margin = 1.96 * np.sqrt(padded * (1 - padded) / (tested + 4))
-        result = f"It is right for {own:.0%} (± {100 * margin:.0f} points) of {tested:,}"
-    else:
-        own, linear, plain = (-metrics[f"{model}rmse"] for model in ("", "tfidf_", "majority_"))
-        margin = 1.96 * -own / np.sqrt(2 * tested)
-        result = f"It is typically off by {-own:,.3g} on {tested:,}"
-    # Where one class is rare, as in screening, a model can rank well and still never predict it.
-    ranks = metrics.get("cross_entropy", 1) < 0.9 * metrics.get("majority_cross_entropy", 1)
-    if own - plain <= margin and ranks:
-        comparison = (
-            "Always guessing the commonest class does about as well, but the probabilities are "
-            "better than that guess: use them to rank the documents."
+def what_made_it(ranking: Ranking) -> str:
+    """The parts of the ranking, in a sentence."""
+    if ranking.left_out:
+        tried = ", ".join(PARTS[name].title for name in ranking.left_out)
+        return (
+            f"The words alone did better on the held-out labels than with the other parts "
+            f"({tried}), so the ranking is the baseline's."
         )
-    elif own - plain <= margin:
-        comparison = "That is not clearly better than guessing without reading them."
-    elif abs(own - linear) <= margin:
-        comparison = "That is about as good as a linear model on the words."
+    shares = sorted(ranking.influence.items(), key=lambda part: -part[1])
+    parts = ", ".join(f"{PARTS[name].title} {share:z.0%}" for name, share in shares)
+    return f"What makes the ranking: {parts}."
+
+
+def verdict(truth: Values, values: Values) -> str:
+    """The held-out scores in words. A gap within their own 95% margin is called no gap."""
+    scores, tested = score(truth, values), len(truth)
+    unseen = f"On {tested:,} documents whose labels it had not seen"
+    if "rmse" in scores:
+        result = f"{unseen}, it is typically off by {scores['rmse']:,.3g}."
+        is_chance = truth.std() - scores["rmse"] <= 1.96 * scores["rmse"] / np.sqrt(2 * tested)
     else:
-        comparison = f"A linear model on the words does {'better' if linear > own else 'worse'}."
-    return f"{result} documents whose labels it never saw. {comparison}"
+        result = (
+            f"{unseen}, it ranks one of a class above one of another {scores['auc']:.0%} of the "
+            f"time, and its likeliest class is right for {scores['accuracy']:.0%}."
+        )
+        # By chance, an AUC has the variance (n + 1) / (12 n₁ n₂) (Mann and Whitney).
+        sizes = np.unique(truth, return_counts=True)[1]
+        variance = np.mean((tested + 1) / (12 * sizes * np.maximum(tested - sizes, 1)))
+        is_chance = scores["auc"] - 0.5 <= 1.96 * np.sqrt(variance / max(len(sizes) - 1, 1))
+    return result + " That is not clearly better than guessing without reading them." * bool(
+        is_chance
+    )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.vocabulary import Vocabulary
+from lantm_core.export.methods.outcomes import outcome_methods
 from lantm_core.export.methods.references import CITED
 from lantm_core.plots.xml_text import one_line
 from lantm_core.project.layouts import has_layout
@@ -30,6 +31,7 @@ def methods_paragraph(project: Project) -> str:
         *_preparation(run.vocabulary),
         *_model(run),
         how_chosen(project) or "These settings were not selected by a parameter sweep.",
+        *outcome_methods(project),
         *_evidence(project),
         *_edits(project),
         _software(run.record.versions),
@@ -115,13 +117,6 @@ def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
 def _model(run: Run) -> Iterator[str]:
     yield from run.model.methods(run.settings.model, run.corpus)
     yield from run.model.variant(run.fit)
-    metrics = run.record.metrics
-    for metric, title in (("accuracy", "accuracy"), ("rmse", "RMSE")):
-        if f"tfidf_{metric}" in metrics:
-            yield (
-                f"On labels held out from training, its {title} was {metrics[metric]:.3f}, against "
-                f"{metrics[f'tfidf_{metric}']:.3f} for a linear model on TF-IDF."
-            )
 
 
 def _evidence(project: Project) -> Iterator[str]:

@@ -8,6 +8,7 @@ from lantm_core.data.progress import Progress
 from lantm_core.jobs.task import ProjectTask
 from lantm_core.pipeline.prediction import predict
 from lantm_core.project.new_documents import save_predicted
+from lantm_core.project.screening import screened_run
 from lantm_core.project.uploads import Uploads
 from lantm_core.project.workspace import Workspace
 from lantm_core.readers.inputs import Input
@@ -27,5 +28,5 @@ class PredictionTask(ProjectTask):
         inputs: list[Input] = [Uploads(project).path(name) for name in self.files]
         if self.text:
             inputs = [pd.DataFrame({"id": ["pasted"], "text": [self.text]})]
-        predicted = predict(project.run, inputs, vectors=self.vectors, progress=progress)
+        predicted = predict(screened_run(project), inputs, vectors=self.vectors, progress=progress)
         save_predicted(project, predicted)

@@ -3,19 +3,18 @@
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
 
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import Floats
 from lantm_core.data.progress import Progress
-from lantm_core.models.slda.network import word_factor
 from lantm_core.models.slda.predictor import Predictor
 from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.models.vectors import VectorsError, word_vectors
 
 FEATURE_LENGTH = 4.0
 PROBE_WORDS = 32
+MAIN_AXES = 192  # a ranking loses nothing by reading no more, and the project is smaller
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +25,11 @@ class Embedding:
     centre: Floats
     scale: float
     probe: Floats
+
+    def shortened(self) -> tuple[Floats, NDArray[np.float16]]:
+        """The main axes (E, A), for v − centre, and every word's place on them (V, A)."""
+        axes = np.linalg.eigh(self.features.T @ self.features)[1][:, ::-1][:, :MAIN_AXES]
+        return axes * self.scale, (self.features @ axes).astype(np.float16)
 
 
 def embed(dataset: Dataset, settings: SldaSettings, progress: Progress) -> Embedding:
@@ -46,21 +50,20 @@ def embed(dataset: Dataset, settings: SldaSettings, progress: Progress) -> Embed
     return Embedding(features * scale, centre, scale, vectors[_probed(len(vectors))])
 
 
-def unseen_factor(
+def unseen_vectors(
     predictor: Predictor, source: str, known: NDArray[np.object_], unseen: NDArray[np.object_]
 ) -> Floats:
-    """u (U, K) for words that training never saw. Without vectors it favours no topic."""
-    logits = np.zeros((len(unseen), predictor.factor.shape[1]), np.float32)
-    if source != "none" and len(predictor.vector_map) and len(unseen):
-        probed = known[_probed(len(known))]
-        vectors = word_vectors(source, [*probed, *unseen])
-        probe, vectors = vectors[: len(probed)], vectors[len(probed) :]
-        if probe.shape != predictor.vector_probe.shape or not np.allclose(
-            probe, predictor.vector_probe, atol=0.01
-        ):
-            raise VectorsError(f"{source} are not the vectors that this model was trained with.")
-        logits = _centred(vectors, predictor.vector_centre) @ predictor.vector_map
-    return word_factor(torch.as_tensor(logits)).numpy()
+    """v − centre (U, E) for words that training never saw. Zero if `source` is none."""
+    if source == "none" or not len(predictor.vector_map) or not len(unseen):
+        return np.zeros((len(unseen), len(predictor.vector_map)), np.float32)
+    probed = known[_probed(len(known))]
+    vectors = word_vectors(source, [*probed, *unseen])
+    probe, vectors = vectors[: len(probed)], vectors[len(probed) :]
+    if probe.shape != predictor.vector_probe.shape or not np.allclose(
+        probe, predictor.vector_probe, atol=0.01
+    ):
+        raise VectorsError(f"{source} are not the vectors that this model was trained with.")
+    return _centred(vectors, predictor.vector_centre)
 
 
 def _centred(vectors: Floats, centre: Floats) -> Floats:

@@ -71,9 +71,10 @@ def _fit_on_device(
     generator = torch.Generator().manual_seed(settings.seed)
     messages = random_messages(batches, dataset.counts.shape, settings.topics, generator)
     losses = tuple(propagate(messages, progress))
+    shares = [label_free_shares(batch, messages.word_term(batch)) for batch in batches]
+    plain = _topics(in_row_order(batches, shares), messages, background, losses)[0]
     if supervision is None:
-        shares = [label_free_shares(batch, messages.word_term(batch)) for batch in batches]
-        return _topics(in_row_order(batches, shares), messages, background, losses)[0]
+        return plain
 
     outcome, roles, embedding = supervision.outcome, supervision.roles, supervision.embedding
     by_role = cut_parts(dataset.counts, background, roles, settings.seed, device)
@@ -90,6 +91,7 @@ def _fit_on_device(
     first, last = learned["layers.0"], learned["layers.2"] * trainer.spread
     last[-1] += trainer.centre
     head_shares = in_row_order(batches, [trainer.head_shares(network, part) for part in parts])
+    vector_axes, short_vectors = embedding.shortened()
     predictor = Predictor(
         word_counts=fitted.weights["word_counts"],
         background=background,
@@ -105,6 +107,10 @@ def _fit_on_device(
         shares=head_shares[:, order],
         outcomes=outcome.values,
         roles=roles,
+        plain_counts=plain.weights["word_counts"],
+        plain_theta=plain.theta,
+        vector_axes=vector_axes,
+        short_vectors=short_vectors,
     )
     predictions = predictor.predict(predictor.shares, outcome.classes)
     return replace(fitted, weights=predictor.arrays(), predictions=predictions)

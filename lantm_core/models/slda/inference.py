@@ -5,10 +5,11 @@ import scipy.sparse as sp
 import torch
 
 from lantm_core.data.dataset import Dataset, NewDocuments
-from lantm_core.data.fit import Floats, Inference, TopicFit
+from lantm_core.data.fit import Floats, Inference, Reading, TopicFit
 from lantm_core.models.slda.batches import cut_batches, in_row_order, only_words
-from lantm_core.models.slda.embedding import unseen_factor
+from lantm_core.models.slda.embedding import unseen_vectors
 from lantm_core.models.slda.messages import label_free_shares
+from lantm_core.models.slda.network import word_factor
 from lantm_core.models.slda.predictor import ALPHA, Predictor, topic_counts, word_evidence
 from lantm_core.models.slda.settings import SldaSettings
 
@@ -25,18 +26,26 @@ def transform(
     """
     counts, background = topic_counts(fitted)
     evidence = word_evidence(counts, counts)
+    known_words = only_words(new.counts[:, : len(counts)], ~background)
     if fitted.predictions is None:
-        return Inference(_fold_in(only_words(new.counts[:, : len(counts)], ~background), evidence))
+        return Inference(_fold_in(known_words, evidence))
 
     predictor, source = Predictor.of(fitted), settings.for_language("en").vectors
-    unseen = unseen_factor(predictor, source, dataset.words, new.unseen_words)
+    vectors = unseen_vectors(predictor, source, dataset.words, new.unseen_words)
+    unseen = word_factor(torch.as_tensor(vectors @ predictor.vector_map)).numpy()
     unseen *= word_evidence(counts, np.zeros_like(unseen))
     topical = only_words(new.counts, np.r_[~background, np.ones(len(unseen), bool)])
     theta = _fold_in(topical, np.vstack([predictor.factor * evidence, unseen]))
     known = predictor.messages(np.arange(len(counts)), counts)
     sums = new.counts @ np.vstack([known, unseen / unseen.sum(axis=1, keepdims=True)]) + ALPHA
     shares = sums / sums.sum(axis=1, keepdims=True)
-    return Inference(theta, predictor.predict(shares, fitted.predictions.classes))
+    reading = None
+    if len(plain := predictor.plain_counts):
+        reading = Reading(
+            _fold_in(known_words, word_evidence(plain, plain)),
+            np.vstack([predictor.short_vectors, vectors @ predictor.vector_axes]),
+        )
+    return Inference(theta, predictor.predict(shares, fitted.predictions.classes), reading)
 
 
 def _fold_in(counts: sp.csr_matrix, evidence: Floats) -> Floats:

@@ -1,13 +1,13 @@
 """The trained NA-WE-SLDA in NumPy, so that predicting and explaining need no torch."""
 
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lantm_core.data.fit import Floats, Predictions, TopicFit
+from lantm_core.data.fit import Floats, Predictions, Reading, TopicFit
 from lantm_core.errors import LantmError
 
 ALPHA = 0.1  # the prior on a document's topics
@@ -30,6 +30,10 @@ def word_evidence(word_counts: Floats, chosen: Floats) -> Floats:
     return (chosen + BETA) / (word_counts.sum(axis=0) + len(word_counts) * BETA)
 
 
+def _nothing() -> Floats:
+    return np.zeros((0, 0), np.float32)
+
+
 @dataclass(frozen=True, eq=False)
 class Predictor:
     """These fields are the `weights` of a supervised fit. C is 1 for a numeric outcome."""
@@ -39,7 +43,7 @@ class Predictor:
     factor: Floats  # (V, K) u
     vector_map: Floats  # (E, K) W_C; E is 0 without vectors
     vector_centre: Floats  # (E,)
-    vector_probe: Floats  # (P, E) the first words' vectors, to recognise their source again
+    vector_probe: Floats  # (P, E) a few words' vectors, to recognise their source again
     label_weights: Floats  # (K,) the diagonal of W_s
     # The head's layers (eq. 7). The last row of each is its bias.
     layer_a: Floats  # (K + 1, H)
@@ -48,12 +52,18 @@ class Predictor:
     shares: Floats  # (D, K) what the head reads: θ after one label-free round
     outcomes: NDArray[np.float64]  # (D,) `Outcome.values`
     roles: NDArray[np.int8]  # (D,) `Role`
+    # What a ranking reads: the LDA that training starts from, and the words' vectors on their
+    # main axes. Projects of format 1 have none of it.
+    plain_counts: Floats = field(default_factory=_nothing)  # (V, K)
+    plain_theta: Floats = field(default_factory=_nothing)  # (D, K)
+    vector_axes: Floats = field(default_factory=_nothing)  # (E, A)
+    short_vectors: NDArray[np.floating] = field(default_factory=_nothing)  # (V, A)
 
     @classmethod
     def of(cls, fit: TopicFit) -> Self:
         """Raises LantmError if the arrays, which may come from a file, don't fit together."""
-        with suppress(KeyError, ValueError, IndexError):
-            own = cls(**{field.name: fit.weights[field.name] for field in fields(cls)})
+        with suppress(TypeError, ValueError, IndexError):
+            own = cls(**fit.weights)
             (documents, topics), outputs = fit.theta.shape, len(own.values(own.shares[0]))
             if (
                 fit.predictions is not None
@@ -62,12 +72,18 @@ class Predictor:
                 and own.vector_map.shape == (len(own.vector_centre), topics)
                 and own.shares.shape == (documents, topics)
                 and own.outcomes.shape == own.roles.shape == (documents,)
+                and own.plain_theta.shape in ((documents, topics), (0, 0))
+                and len(own.short_vectors) == len(own.plain_counts) in (len(own.factor), 0)
             ):
                 return own
         raise LantmError(_DAMAGED)
 
+    @property
+    def reading(self) -> Reading:
+        return Reading(self.plain_theta, self.short_vectors)
+
     def arrays(self) -> dict[str, NDArray[Any]]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {array.name: getattr(self, array.name) for array in fields(self)}
 
     def messages(self, columns: NDArray[np.integer], counts: Floats) -> Floats:
         """μ_w = Norm_K(u_w ⊙ NA_w) for the words `columns`, given their topic `counts`. (W, K)."""

@@ -5,34 +5,71 @@ from html import escape
 import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.outcomes.reasons import document_reasons
+from lantm_core.analysis.outcomes.parts import Documents
+from lantm_core.analysis.outcomes.reasons import document_reasons, ranking_reasons
+from lantm_core.analysis.outcomes.recall import usually_wanted
 from lantm_core.data.fit import Predictions
 from lantm_core.data.outcomes import Role
+from lantm_core.data.ranking import Ranking
 from lantm_core.project.project import Project
+from lantm_core.project.screening import marks, screened_run
+from lantm_core.run import Run
+from lantm_core.ui.outcome.screening import mark_control
+from lantm_core.ui.shared.state import recall
 from lantm_core.ui.shared.widgets import literal, topic_chip
 
 _SHOWN = 7
-_USES = {
-    Role.TRAIN: "The model learned from that label, so this is no test of it.",
-    Role.STOP: "That label only helped to decide when to stop training.",
-    Role.TEST: "The model never saw that label.",
-}
 
 
 def explain_prediction(project: Project, row: int) -> None:
     """Draws nothing unless the project's model is supervised."""
-    run, topics = project.run, project.topics
-    predictions = run.fit.predictions
-    if predictions is None:
+    run = screened_run(project)
+    if run.fit.predictions is None or run.predictions is None:
         return
+    is_labelled, classes = run.predictor.roles[row] != Role.UNLABELLED, run.predictions.classes
+    with st.container(horizontal=True, vertical_alignment="center"):
+        literal(describe_prediction(run.predictions, row), "heading")
+        if run.ranking and classes and not is_labelled:
+            wanted = recall(
+                project, "wanted-class", usually_wanted(classes, run.predictor.outcomes)
+            )
+            mark_control(project, row, marks(project).get(row), classes, wanted)
+    if is_labelled:
+        use = "without that label" if run.held_out[row] else "with that label, so it is no test"
+        label = run.corpus.documents["label"].iat[row]
+        literal(f"It is labelled {label}. This prediction was made {use}.", "caption")
+    if run.ranking is None:
+        _topic_reasons(project, run.fit.predictions, row)
+    else:
+        if not run.held_out[row]:  # else another fold's weights made it, which are not kept
+            _ranking_reasons(run, run.ranking, row)
+        with st.expander("What the topic model alone makes of it"):
+            _topic_reasons(project, run.fit.predictions, row)
+    st.space()
+
+
+def _ranking_reasons(run: Run, ranking: Ranking, row: int) -> None:
+    documents = Documents.of(run.dataset, run.predictor.reading)
+    parts, words = ranking_reasons(ranking, documents, run.dataset.words, row)
+    unit = ", in log-odds against the next likeliest class" * bool(ranking.predictions.classes)
+    literal(f"Blue raises the prediction, and orange lowers it{unit}.", "caption")
+    left, right = st.columns([3, 2], gap="large")
+    left.html(_bars("Parts, compared with the average document", _first(parts), "+,.2g"))
+    right.html(_bars("Words", _first(words), "+,.2g"))
+
+
+def _first(parts: dict[str, float], scale: float = 1) -> dict[str, float]:
+    return {escape(name): scale * part for name, part in list(parts.items())[:_SHOWN]}
+
+
+def _topic_reasons(project: Project, predictions: Predictions, row: int) -> None:
+    run, topics = project.run, project.topics
     reasons = document_reasons(run.predictor, run.dataset, topics, row)
-    literal(describe_prediction(predictions, row), "heading")
-    use = _USES.get(run.predictor.roles[row])
-    label = f"It is labelled {run.corpus.documents['label'].iat[row]}. {use} " if use else ""
     usual = f"{reasons.usual:.0%}" if predictions.classes else f"{reasons.usual:,.3g}"
+    unit = ", in percentage points" * bool(predictions.classes)
     literal(
-        f"{label}A document of average topics would get {usual}. Blue raises that, and orange "
-        f"lowers it{', in percentage points' if predictions.classes else ''}.",
+        f"{describe_prediction(predictions, row)}. A document of average topics would get {usual}. "
+        f"Blue raises that, and orange lowers it{unit}.",
         "caption",
     )
     scale, style = (100, "+.1f") if predictions.classes else (1, "+,.2g")
@@ -41,11 +78,9 @@ def explain_prediction(project: Project, row: int) -> None:
         + topic_chip(topics.numbers[t], topics.labels[t]): scale * reasons.topics[t]
         for t in np.argsort(-np.abs(reasons.topics))[:_SHOWN]
     }
-    by_word = {escape(word): scale * part for word, part in list(reasons.words.items())[:_SHOWN]}
     left, right = st.columns([3, 2], gap="large")
     left.html(_bars("Topics, compared with the average document", by_topic, style))
-    right.html(_bars("Words", by_word, style))
-    st.space()
+    right.html(_bars("Words", _first(reasons.words, scale), style))
 
 
 def describe_prediction(predictions: Predictions, row: int) -> str:

@@ -1,65 +1,65 @@
-"""The documents in the order of their predictions: what a reviewer reads next."""
+"""The documents in the order of their predictions."""
 
 import numpy as np
 import streamlit as st
 
+from lantm_core.analysis.outcomes.recall import usually_wanted
 from lantm_core.data.fit import Predictions
-from lantm_core.data.outcomes import Role
 from lantm_core.export.csv import csv_bytes
-from lantm_core.export.outcome_tables import prediction_columns, predictions_table
-from lantm_core.models.description import Predictor
+from lantm_core.export.outcome_tables import predictions_by_row
 from lantm_core.project.project import Project
-from lantm_core.ui.shared.picking import state_key
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.tables import document_table
 from lantm_core.ui.shared.widgets import download, literal
 
 _MOST_ROWS = 2_000
-_GROUPS = {"Unlabelled": [Role.UNLABELLED], "Held out": [Role.TEST], "All": list(Role)}
 
 
-def ranked_documents(project: Project, predictions: Predictions) -> None:
-    predictor, classes = project.run.predictor, predictions.classes
+def wanted_class(project: Project, classes: tuple[str, ...]) -> int:
+    return st.selectbox(
+        "Looking for",
+        range(len(classes)),
+        index=usually_wanted(classes, project.run.predictor.outcomes),
+        format_func=classes.__getitem__,
+        width=260,
+        **kept(project, "wanted-class"),
+    )
+
+
+def ranked_documents(project: Project, predictions: Predictions, column: int) -> None:
+    """By the probability of the class `column`, or by the number."""
+    table, values = predictions_by_row(project), predictions.values[:, column]
     groups = {
-        name: np.flatnonzero(np.isin(predictor.roles, roles)) for name, roles in _GROUPS.items()
+        "Unlabelled": table["used_for"] == "unlabelled",
+        "Held out": table["held_out"],
+        "Marked": table["used_for"] == "marked",
+        "All": table["used_for"].notna(),
     }
     st.space()
-    literal("Predictions", "heading")
+    literal("The whole ranking", "heading")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        shown = [name for name, rows in groups.items() if len(rows)]
-        group = st.selectbox("Documents", shown, key=state_key(project, "ranked"), width=180)
-        column, sign = _order(predictions, predictor, project.id)
+        shown = [name for name, members in groups.items() if members.any()]
+        group = st.selectbox("Documents", shown, width=180, **kept(project, "ranked-group"))
+        sign = -1 if predictions.classes or _highest_first(project) else 1
+        members = np.flatnonzero(groups[group])
+        order = members[np.argsort(sign * values[members], kind="stable")]
         st.space("stretch")
-        download(
-            "All predictions", lambda: csv_bytes(predictions_table(project)), "predictions.csv"
-        )
-    values = predictions.values[:, column]
-    rows = groups[group][np.argsort(sign * values[groups[group]], kind="stable")][:_MOST_ROWS]
-    extra = {"Prediction": prediction_columns(predictions)["prediction"].to_numpy()[rows]}
-    if classes:
+        ranked = table.iloc[order].assign(rank=np.arange(len(order)) + 1)
+        download("This ranking", lambda: csv_bytes(ranked), "ranking.csv")
+    rows = order[:_MOST_ROWS]
+    extra = {"Prediction": table["prediction"].to_numpy()[rows]}
+    if predictions.classes:
         extra = {"Probability": 100 * values[rows]} | extra
     if group != "Unlabelled":
-        extra["Label"] = project.run.dataset.labels[rows]  # type: ignore[index]
+        extra["Label"] = table["label"].to_numpy()[rows]
     formats = {
         "Probability": st.column_config.ProgressColumn(min_value=0, max_value=100, format="%.0f%%")
     }
     document_table(project, rows, "ranked", extra, column_config=formats)
-    cut = f"The first {len(rows):,} of {len(groups[group]):,}. " * (len(rows) < len(groups[group]))
-    literal(f"{cut}Click a document to see the topics and words behind its prediction.", "caption")
+    cut = f"The first {len(rows):,} of {len(order):,}. " * (len(rows) < len(order))
+    literal(f"{cut}Click a document to see what is behind its prediction.", "caption")
 
 
-def _order(predictions: Predictions, predictor: Predictor, key: str) -> tuple[int, int]:
-    """The column to sort by, and -1 for its largest values first."""
-    if not predictions.classes:
-        order = st.selectbox("Order", ["Highest first", "Lowest first"], key="order", width=220)
-        return 0, -1 if order == "Highest first" else 1
-    # In screening, the class that is being looked for is the rare one.
-    sizes = np.bincount(predictor.outcomes[predictor.roles == Role.TRAIN].astype(int))
-    column = st.selectbox(
-        "Most likely to be",
-        range(len(predictions.classes)),
-        index=int(sizes.argmin()),
-        format_func=predictions.classes.__getitem__,
-        key=f"order-{key}",
-        width=220,
-    )
-    return column, -1
+def _highest_first(project: Project) -> bool:
+    orders = ["Highest first", "Lowest first"]
+    return st.selectbox("Order", orders, width=220, **kept(project, "ranked-order")) == orders[0]

@@ -1,45 +1,54 @@
 """How well the model predicts labels that it never saw."""
 
-import numpy as np
 import streamlit as st
 
 from lantm_core.analysis.outcomes.measures import confusion
-from lantm_core.analysis.outcomes.scores import outcome_notes, verdict
+from lantm_core.analysis.outcomes.scores import (
+    held_out_metrics,
+    outcome_notes,
+    verdict,
+    what_made_it,
+)
 from lantm_core.data.fit import Predictions
-from lantm_core.data.outcomes import Role
+from lantm_core.data.outcomes import read_outcome
 from lantm_core.plots.outcomes import confusion_figure, scatter_figure
 from lantm_core.run import Run
 from lantm_core.ui.shared.widgets import literal, notice, show_figure
 
 # name: heading, format, and which way is better
-_CLASS_SCORES = {
+_SCORES = {
+    "auc": ("AUC", ".3f", max),
     "accuracy": ("Accuracy", ".1%", max),
     "macro_f1": ("Macro-F1", ".3f", max),
     "cross_entropy": ("Cross-entropy", ".3f", min),
+    "rmse": ("RMSE", ",.4g", min),
+    "r2": ("R²", "z.3f", max),
 }
-_NUMBER_SCORES = {"rmse": ("RMSE", ",.4g", min), "r2": ("R²", "z.3f", max)}
 _CLASS_HELP = (
-    "Macro-F1 counts every class the same, however rare. Cross-entropy judges the probabilities, "
+    "AUC judges the order: 0.5 is chance and 1 is perfect. Accuracy says little when a class is "
+    "rare, while macro-F1 counts every class the same. Cross-entropy judges the probabilities, "
     "and lower is better."
 )
 _NUMBER_HELP = "RMSE is the typical error. R² is the share of the variation that is explained."
 
 
 def held_out_scores(run: Run, predictions: Predictions) -> None:
-    predictor = run.predictor
-    uses, tested = np.bincount(predictor.roles, minlength=len(Role)), predictor.roles == Role.TEST
-    truth, values = predictor.outcomes[tested], predictions.values[tested]
+    outcomes, tested = run.predictor.outcomes, run.held_out
+    truth, values = outcomes[tested], predictions.values[tested]
     words, figure = st.columns([6, 5], gap="large")
     with words:
         literal("How well it predicts", "heading")
-        literal(verdict(run.record.metrics, uses[Role.TEST]))
-        st.html(_table(run.record.metrics, bool(predictions.classes)))
-        literal(
-            f"All three learned from the same {uses[Role.TRAIN]:,} labels. Another "
-            f"{uses[Role.STOP]:,} said when to stop, and these {uses[Role.TEST]:,} played no part. "
-            + (_CLASS_HELP if predictions.classes else _NUMBER_HELP),
-            "caption",
-        )
+        literal(verdict(truth, values))
+        st.html(_table(held_out_metrics(run.record.metrics), bool(predictions.classes)))
+        literal(_CLASS_HELP if predictions.classes else _NUMBER_HELP, "caption")
+        if run.ranking:
+            literal(what_made_it(run.ranking))
+            literal(
+                f"Each of these {len(truth):,} labels was held out in turn with a seventh of all, "
+                "and both models learned from the others. Unlabelled documents are ranked with "
+                "every label. Marks take no part in this test.",
+                "caption",
+            )
     with figure:
         show_figure(
             confusion_figure(confusion(truth, values), predictions.classes)
@@ -48,14 +57,20 @@ def held_out_scores(run: Run, predictions: Predictions) -> None:
             "held-out",
             config={"displayModeBar": False},
         )
-    for note in outcome_notes(run.dataset, run.fit, run.settings.model):
+    outcome = read_outcome(run.dataset.labels, numeric=not predictions.classes)
+    for note in outcome_notes(outcome, len(truth)):
         notice(note, "warning")
+    if not run.ranking:
+        notice(
+            "This project is from an earlier version, which predicts from the topics alone. Train "
+            "it again for a ranking that also reads words and links, and learns from your marks."
+        )
 
 
 def _table(metrics: dict[str, float], has_classes: bool) -> str:
-    scores = _CLASS_SCORES if has_classes else _NUMBER_SCORES
+    scores = {name: how for name, how in _SCORES.items() if name in metrics}
     models = {
-        "": "This model",
+        "": "This ranking",
         "tfidf_": f"{'Logistic' if has_classes else 'Ridge'} regression on TF-IDF",
         "majority_": f"Always the {'commonest class' if has_classes else 'mean'}",
     }

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.special import softmax
 from sklearn import metrics
 
 from lantm_core.analysis.outcomes.measures import score
@@ -60,6 +61,9 @@ def test_the_scores_are_scikit_learns():
     truth, values = rng.integers(4, size=60), rng.dirichlet(np.ones(4), 60)
     assert score(truth, values) == pytest.approx(
         {
+            "auc": np.mean(
+                [metrics.roc_auc_score(truth == c, values[:, c]) for c in {*truth.astype(int)}]
+            ),
             "accuracy": metrics.accuracy_score(truth, values.argmax(axis=1)),
             "macro_f1": metrics.f1_score(truth, values.argmax(axis=1), average="macro"),
             "cross_entropy": metrics.log_loss(truth, values),
@@ -73,14 +77,14 @@ def test_the_scores_are_scikit_learns():
     )
 
 
-@pytest.mark.parametrize(
-    ("own", "words"),
-    [(0.52, "not clearly better"), (0.7, "does better"), (0.79, "as good"), (0.9, "does worse")],
-)
-def test_the_verdict_says_when_the_model_loses(own, words):
-    assert words in verdict({"accuracy": own, "tfidf_accuracy": 0.8, "majority_accuracy": 0.5}, 400)
-
-
-def test_a_model_that_only_ranks_is_not_called_useless():
-    accuracies = dict.fromkeys(["accuracy", "tfidf_accuracy", "majority_accuracy"], 0.9)
-    assert "rank" in verdict(accuracies | {"cross_entropy": 0.2, "majority_cross_entropy": 0.3}, 99)
+@pytest.mark.parametrize("classes", [0, 2, 3])
+@pytest.mark.parametrize("signal", [0, 2])
+def test_the_verdict_says_when_a_model_is_no_better_than_chance(classes, signal):
+    rng = np.random.default_rng(0)
+    truth = np.minimum(rng.poisson(0.3, 400), (classes or 9) - 1).astype(float)
+    if classes:  # the rare classes are ranked, but never predicted
+        values = rng.normal(size=(400, classes)) + signal * np.eye(classes)[truth.astype(int)]
+        values = softmax(values + 20 * np.eye(classes)[0], axis=1)
+    else:
+        values = (truth if signal else truth.mean()) + rng.normal(0, 0.1, 400)
+    assert ("not clearly better" in verdict(truth, values.reshape(400, -1))) == (signal == 0)

@@ -6,7 +6,7 @@ import scipy.sparse as sp
 import torch
 
 from lantm_core import models
-from lantm_core.analysis.outcomes.scores import outcome_metrics
+from lantm_core.analysis.outcomes.scores import topic_model_metrics
 from lantm_core.data.dataset import NewDocuments
 from lantm_core.data.outcomes import Role
 from lantm_core.models.slda import fitting, training
@@ -39,7 +39,6 @@ def test_lda_recovers_planted_topics_and_places_a_document_again():
     assert sorted(map(list, themes)) == [[theme] for theme in sorted(THEMES[:4])]
     assert np.all(np.diff(fit.theta.mean(axis=0)) <= 0)
     assert fit.predictions is None
-    assert outcome_metrics(dataset, fit, settings.model) == {}
     new = NewDocuments(dataset.counts[:9], np.array([]), sp.csr_matrix((9, len(dataset) + 9)))
     theta = models.transform(fit, dataset, settings.model, new).theta
     assert theta == pytest.approx(fit.theta[:9], abs=0.05)
@@ -50,6 +49,11 @@ def test_with_every_part_off_the_topics_are_ldas(dataset, briefly):
     lda = models.fit(dataset, LDA)
     assert plain.phi == pytest.approx(lda.phi, abs=1e-5)
     assert plain.theta == pytest.approx(lda.theta, abs=1e-3)
+
+
+def test_what_a_ranking_reads_is_untouched_by_the_labels(dataset, briefly):
+    reading = Predictor.of(models.fit(dataset, SUPERVISED.changed(eta=0.9))).reading
+    assert np.array_equal(reading.theta, models.fit(dataset, LDA).theta)
 
 
 def test_the_labels_move_the_topics_and_w_s_is_learned_only_if_asked(dataset, briefly):
@@ -65,7 +69,7 @@ def test_the_labels_move_the_topics_and_w_s_is_learned_only_if_asked(dataset, br
 
 def test_classes_are_learned_and_unlabelled_rows_get_predictions(review_run):
     metrics, predictions = review_run.record.metrics, review_run.fit.predictions
-    assert metrics["accuracy"] > 0.8 > 0.65 > metrics["majority_accuracy"]
+    assert metrics["topic_model_accuracy"] > 0.8 > 0.65 > metrics["majority_accuracy"]
     assert metrics["tfidf_accuracy"] > 0.8
     truth = review_corpus().documents["label"].to_numpy()[-60:] == GOOD
     guess = predictions.values[-60:, predictions.classes.index(GOOD)] > 0.5
@@ -75,8 +79,8 @@ def test_classes_are_learned_and_unlabelled_rows_get_predictions(review_run):
 
 def test_numbers_are_learned_in_their_own_units(stars_run):
     metrics = stars_run.record.metrics
-    assert metrics["r2"] > 0.85
-    assert metrics["rmse"] < metrics["majority_rmse"] / 2
+    assert metrics["topic_model_r2"] > 0.85
+    assert metrics["topic_model_rmse"] < metrics["majority_rmse"] / 2
     assert stars_run.fit.predictions.values.mean() == pytest.approx(125, abs=3)
 
 
@@ -95,9 +99,7 @@ def test_the_stored_head_is_the_trained_one(dataset, monkeypatch, briefly):
         Trainer, "_stopping_loss", lambda t: losses.append(measure(t)) or losses[-1]
     )
     fit = models.fit(dataset, SUPERVISED)
-    stopping = outcome_metrics(dataset, fit, SUPERVISED, baselines=False, role=Role.STOP)[
-        "cross_entropy"
-    ]
+    stopping = topic_model_metrics(fit, SUPERVISED, Role.STOP)["cross_entropy"]
     rows = np.count_nonzero(fit.weights["roles"] == Role.STOP)
     assert stopping == pytest.approx(min(losses) / rows, rel=1e-3)
 
@@ -106,7 +108,7 @@ def test_shuffled_labels_give_chance():
     dataset = review_dataset(documents=1050)
     shuffled = replace(dataset, labels=np.random.default_rng(0).permutation(dataset.labels))
     fit = models.fit(shuffled, SUPERVISED.changed(eta=0.9))
-    metrics = outcome_metrics(shuffled, fit, SUPERVISED, baselines=False)
+    metrics = topic_model_metrics(fit, SUPERVISED, Role.TEST)
     assert 0.38 < metrics["accuracy"] < 0.62
     assert metrics["cross_entropy"] > 0.67
 
@@ -130,7 +132,7 @@ def test_documents_without_words_and_the_fewest_labels_give_finite_results(brief
     dataset = build_dataset(corpus, supervised())[1]
     fit = models.fit(dataset, SUPERVISED.changed(eta=1))
     assert np.isfinite(fit.theta).all()
-    assert np.isfinite(list(outcome_metrics(dataset, fit, SUPERVISED).values())).all()
+    assert np.isfinite(list(topic_model_metrics(fit, SUPERVISED, Role.TEST).values())).all()
     assert fit.weights["roles"][0] == Role.UNLABELLED
 
 
