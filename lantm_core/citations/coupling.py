@@ -8,7 +8,7 @@ from lantm_core.numerics.matrices import unit_rows
 
 # A work that more documents cite says little about any two of them. The cap also bounds the
 # product below at this many operations for each reference.
-_MOST_CITERS = 100
+MOST_CITERS = 100
 _BLOCK_ROWS = 2_000
 
 
@@ -20,7 +20,7 @@ def coupled_pairs(cites: sp.csr_matrix, wanted: Rows, partners: int) -> Rows:
     """
     citers = np.bincount(cites.indices, minlength=cites.shape[1])
     weights = np.log(cites.shape[0] / np.maximum(citers, 1))
-    weights[citers > min(_MOST_CITERS, max(2, cites.shape[0] / 2))] = 0
+    weights[citers > min(MOST_CITERS, max(2, cites.shape[0] / 2))] = 0
     vectors = sp.csr_matrix(cites.multiply(weights))
     vectors.eliminate_zeros()
     vectors = unit_rows(vectors)

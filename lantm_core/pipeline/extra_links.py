@@ -17,8 +17,8 @@ from lantm_core.numerics.neighbours import nearest_neighbours
 from lantm_core.pipeline.import_links import link_frame
 
 THIN_CITATIONS = 5  # to and from one document
-_PARTNERS = 5
-_NEIGHBOURS = 3
+PARTNERS = 5
+NEIGHBOURS = 3
 
 
 def add_extra_links(corpus: Corpus, kinds: str, progress: Progress) -> Corpus:
@@ -44,7 +44,7 @@ def _coupled(corpus: Corpus, order: Rows) -> Rows:
     shape = len(corpus), len(corpus.outside_works)
     cites = sp.csr_matrix((np.ones(len(pairs)), pairs.T), shape=shape)
     thin = np.flatnonzero(_degrees(corpus)[order] < THIN_CITATIONS)
-    return coupled_pairs(cites[order], thin, _PARTNERS)
+    return coupled_pairs(cites[order], thin, PARTNERS)
 
 
 def _similar(corpus: Corpus, order: Rows, progress: Progress) -> Rows:
@@ -61,9 +61,9 @@ def _similar(corpus: Corpus, order: Rows, progress: Progress) -> Rows:
         return none
     progress(Step("Linking isolated documents to similar texts"))
     vectors = tfidf(counts, inverse_document_frequency(counts))
-    nearest, _ = nearest_neighbours(vectors, _NEIGHBOURS + 1, vectors[isolated])
+    nearest, _ = nearest_neighbours(vectors, NEIGHBOURS + 1, vectors[isolated])
     usable = (nearest >= 0) & (nearest != isolated[:, None])
-    rows, ranks = np.nonzero(usable & (usable.cumsum(axis=1) <= _NEIGHBOURS))
+    rows, ranks = np.nonzero(usable & (usable.cumsum(axis=1) <= NEIGHBOURS))
     return np.column_stack([isolated[rows], nearest[rows, ranks]])
 
 

@@ -13,6 +13,7 @@ from pydantic import BaseModel
 from lantm_core.errors import LantmError
 from lantm_core.project.archive import unpack
 from lantm_core.project.atomic import UNFINISHED, remove_folder
+from lantm_core.project.field import inherit_searches
 from lantm_core.project.memory import Memory
 from lantm_core.project.project import Project
 from lantm_core.project.store import PROJECT_GONE, Store
@@ -62,8 +63,12 @@ class Workspace:
         self.store.write_json("current", _Current(project=project.id))
 
     def add(self, run: Run, name: str, extras_from: Project | None = None) -> Project:
-        """Save `run` as the current project, with a copy of the sweeps of `extras_from`."""
-        return self._adopt(Project.create(self._new_folder(), run, name, extras_from))
+        """Save `run` as the current project, with the sweeps and searches of `extras_from`."""
+        project = Project.create(self._new_folder(), run, name, extras_from)
+        inherit_searches(project, self.store)
+        if extras_from:
+            inherit_searches(project, extras_from.extras)
+        return self._adopt(project)
 
     def add_file(self, file: Path | IO[bytes], name: str) -> Project:
         return self._adopt(unpack(file, name, self._new_folder()))

@@ -1,7 +1,8 @@
 """Put topic labels on a map so that none overlaps. Units are the caller's: pixels or points."""
 
+import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,17 +33,21 @@ def label_anchors(
     return anchors
 
 
-def place_labels(anchors: Points, sizes: Points, canvas: tuple[float, float]) -> Points:
+def place_labels(
+    anchors: Points, sizes: Points, canvas: tuple[float, float], reach: int = 3, fixed: int = 0
+) -> Points:
     """Centres (T, 2) for boxes of `sizes` (T, 2) on a `canvas` (width, height) cornered at 0.
 
-    Each box in turn takes the free place nearest to its anchor. One that finds none within a few
-    lines of it gets NaN: a label far from its topic would mislead.
+    Each box in turn takes the free place nearest to its anchor. One that finds none within `reach`
+    lines of it gets NaN: a label far from its topic would mislead. The first `fixed`
+    boxes are obstacles, which stay at their anchors.
     """
-    across, up = np.meshgrid(np.linspace(-3, 3, 13), np.linspace(-3, 3, 25))
+    across, up = np.meshgrid(*(np.linspace(-reach, reach, n * reach + 1) for n in (4, 8)))
     steps = np.column_stack([across.ravel(), up.ravel()])
     steps = steps[np.argsort(np.linalg.norm(steps, axis=1), kind="stable")]
     centres = np.full(anchors.shape, np.nan)
-    for label in np.flatnonzero(np.isfinite(anchors[:, 0])):
+    centres[:fixed] = anchors[:fixed]
+    for label in fixed + np.flatnonzero(np.isfinite(anchors[fixed:, 0])):
         size = sizes[label]
         tries = np.clip(anchors[label] + steps * size[1], size / 2, np.array(canvas) - size / 2)
         placed = np.isfinite(centres[:, 0])
@@ -56,6 +61,20 @@ def place_labels(anchors: Points, sizes: Points, canvas: tuple[float, float]) ->
 def text_width(text: str) -> float:
     """About how many ems a sans-serif `text` takes, erring on the wide side."""
     return sum(_character_width(character) for character in text)
+
+
+def broken(text: str, room: float, measure: Callable[[str], float] = text_width) -> list[str]:
+    """`text` whole, in lines that `measure` at most `room`.
+
+    Lines break after spaces and hyphens, and inside a word only if it is longer than a line.
+    """
+    lines = [""]
+    for word in re.findall(r"[^ /-]+[/-]* *|[ /-]+", text):
+        for piece in [word] if measure(word.rstrip()) <= room else list(word):
+            if lines[-1] and measure((lines[-1] + piece).rstrip()) > room:
+                lines.append("")
+            lines[-1] += piece
+    return [line.rstrip() for line in lines]
 
 
 def shortened(text: str, width: float) -> str:

@@ -9,6 +9,8 @@ from lantm_core.data.topics import Topics
 
 Doubles = NDArray[np.float64]
 _ERROR_RATE = 0.05
+THIN_YEAR = 10  # with fewer documents, one of them moves a share by more than ten points
+_BY_YEAR = ["documents", "share", "low", "high", "topic_documents", "thin"]
 
 
 def has_timeline(years: Doubles) -> bool:
@@ -25,6 +27,9 @@ def within(years: Doubles, first: int, last: int) -> Doubles:
 def share_by_year(topics: Topics, years: Doubles) -> pd.DataFrame:
     """topic, name, year, documents, share (the mean θ), and its 95% interval: low and high.
 
+    `documents` counts the whole year, which is `thin` if they are few, and `topic_documents` those
+    whose main topic this is.
+
     The interval is Wilson's, which stays within 0 to 1 and is wide in a thin year. Shares vary less
     than all-or-nothing labels would, so n documents count as n · p(1 − p) / var(θ), with p and the
     variance taken over all years.
@@ -32,6 +37,8 @@ def share_by_year(topics: Topics, years: Doubles) -> pd.DataFrame:
     theta = topics.theta[~np.isnan(years)].astype(float)
     groups = pd.DataFrame(theta).groupby(years[~np.isnan(years)].astype(int))
     share, sizes = groups.mean().to_numpy(), groups.size()  # (Y, T), (Y,)
+    is_main = topics.main[~np.isnan(years), None] == np.arange(len(topics))
+    counts = pd.DataFrame(is_main).groupby(years[~np.isnan(years)]).sum().to_numpy()
     overall = theta.mean(axis=0)
     dispersion = theta.var(axis=0) / np.maximum(overall * (1 - overall), 1e-12)
     pull = 1.96**2 * dispersion / sizes.to_numpy()[:, None]
@@ -46,8 +53,28 @@ def share_by_year(topics: Topics, years: Doubles) -> pd.DataFrame:
             "share": share.T.ravel(),
             "low": (centre - margin).T.ravel(),
             "high": (centre + margin).T.ravel(),
+            "topic_documents": counts.T.ravel(),
+            "thin": np.tile(sizes < THIN_YEAR, len(topics)),
         }
     )
+
+
+def drawn_years(shares: pd.DataFrame) -> pd.DataFrame:
+    """`share_by_year` with a row for every year, and no share or interval in the thin ones.
+
+    A thin year's interval spans most of the scale, and would flatten all the others. Only if
+    nearly all years are thin do they keep their shares.
+    """
+    years = range(shares["year"].min(), shares["year"].max() + 1)
+    names = shares.drop(columns=[*_BY_YEAR, "year"]).drop_duplicates("topic")
+    every = names.merge(pd.DataFrame({"year": years}), "cross")
+    table = every.merge(shares[["topic", "year", *_BY_YEAR]], "left")
+    table = table.fillna({"documents": 0, "topic_documents": 0})
+    table = table.astype({"documents": int, "topic_documents": int})
+    table["thin"] = table["documents"] < THIN_YEAR
+    if table.loc[~table["thin"], "year"].nunique() > 1:
+        table.loc[table["thin"], ["share", "low", "high"]] = np.nan
+    return table
 
 
 def topic_trends(topics: Topics, years: Doubles) -> pd.DataFrame:

@@ -1,0 +1,1 @@
+"""Who publishes what, where and when: the counts with which a bibliometric review opens."""
