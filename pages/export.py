@@ -11,6 +11,7 @@ from lantm_core.export.networks import NETWORKS
 from lantm_core.export.report import report_html
 from lantm_core.export.run_files import run_json
 from lantm_core.export.tables import run_tables
+from lantm_core.export.word import WORD_FILE, word_file
 from lantm_core.export.workbook import workbook
 from lantm_core.project.archive import file_name, packed
 from lantm_core.ui.export.figures import figures_section
@@ -44,9 +45,10 @@ with report:
     everything = partial(bundle, project, abstracts, recall(project, "figure-width", "double"))
     with st.container(horizontal=True):
         download("Report", partial(report_html, project, abstracts), "report.html", type="primary")
+        download("Word file", partial(word_file, project), WORD_FILE, help="Methods and tables.")
         download("Everything, as a zip", everything, "lantm-export.zip")
 with tables:
-    card("Tables", "The workbook holds these, and the links, trends and sweep as well.")
+    card("Tables", "The workbook holds these, and the field, links, trends and sweep too.")
     with st.container(horizontal=True):
         for name in run_tables(project):
             download(name, partial(table_file, name), name)
@@ -67,7 +69,9 @@ with saved:
 figures, methods = kept_tabs(project, "export-tab", ["Figures for print", "Methods"])
 with methods:
     paragraph = methods_paragraph(project)
-    card("Methods paragraph", "Written from this run. Add your search query and its date.")
+    card(
+        "Methods paragraph", "Written from this run. Type your searches on The field, in Selection."
+    )
     st.code(paragraph, language=None, wrap_lines=True)
     with st.container(horizontal=True):
         download("methods.txt", partial(methods_file, project), "methods.txt")

@@ -1,25 +1,50 @@
 """Everything that can be exported, in one zip."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from datetime import datetime, time
 from io import BytesIO
 
+from lantm_core.analysis.field.counts import Field
 from lantm_core.export.csv import csv_bytes
-from lantm_core.export.figures import FILE_TYPES, print_figures
-from lantm_core.export.methods import bibtex, methods_file, methods_paragraph
+from lantm_core.export.field_figures import field_figures
+from lantm_core.export.field_tables import field_tables
+from lantm_core.export.figures import print_figures
+from lantm_core.export.methods import bibtex, field_sections, methods_file, methods_paragraph
 from lantm_core.export.networks import NETWORKS
+from lantm_core.export.print_figure import figure_files
 from lantm_core.export.report import report_html
 from lantm_core.export.run_files import run_json
-from lantm_core.export.workbook import all_tables, workbook
+from lantm_core.export.word import WORD_FILE, field_word_file, word_file
+from lantm_core.export.workbook import all_tables, sheets
 from lantm_core.project.archive import packed
 from lantm_core.project.project import Project
 
 
 def bundle(project: Project, abstracts: bool = False, column: str = "double") -> bytes:
     """The project file holds every text, so it is included only with `abstracts`."""
+    return _zipped(_files(project, abstracts, column))
+
+
+def field_bundle(field: Field, column: str = "double") -> bytes:
+    """What there is before training: the field's tables and figures, and the Word file."""
+    tables = list(field_tables(field))
+    created = datetime.combine(field.imported, time())
+    methods = " ".join(field_sections(field).values())
+    return _zipped(
+        [
+            (WORD_FILE, field_word_file(field)),
+            ("tables.xlsx", sheets(tables, methods, created)),
+            *((f"tables/{name}.csv", csv_bytes(table)) for name, table in tables),
+            *figure_files(field_figures(field, column)),
+        ]
+    )
+
+
+def _zipped(files: Iterable[tuple[str, bytes | str]]) -> bytes:
     buffer = BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-        for name, content in _files(project, abstracts, column):
+        for name, content in files:
             archive.writestr(name, content)
     return buffer.getvalue()
 
@@ -29,14 +54,12 @@ def _files(project: Project, abstracts: bool, column: str) -> Iterator[tuple[str
     yield "methods.txt", methods_file(project)
     yield "references.bib", bibtex(methods_paragraph(project))
     yield "run.json", run_json(project)
-    yield "tables.xlsx", workbook(project)
-    for name, table in all_tables(project):
+    yield WORD_FILE, word_file(project)
+    tables = list(all_tables(project))
+    yield "tables.xlsx", sheets(tables, methods_paragraph(project), project.manifest.created)
+    for name, table in tables:
         yield f"tables/{name}.csv", csv_bytes(table)
-    figures = print_figures(project, column)
-    for figure in figures:
-        for file_type in FILE_TYPES:
-            yield f"figures/{figure.name}.{file_type}", figure.file(file_type)
-    yield "figures/captions.txt", "".join(f"{one.name}: {one.caption}\n" for one in figures)
+    yield from figure_files(print_figures(project, column))
     for name, network in NETWORKS.items():
         yield f"network/{name}", network(project)
     if abstracts:

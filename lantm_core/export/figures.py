@@ -1,62 +1,60 @@
-"""The figures for a paper: each with its caption and the table behind it."""
+"""The figures for a paper: those of the field, then those of its topics and themes."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
-from matplotlib.figure import Figure
 
+from lantm_core.analysis.field.by_topic import size_and_growth, topics_against
+from lantm_core.analysis.field.counts import Field, first_unfinished_year
+from lantm_core.analysis.field.members import KINDS
 from lantm_core.analysis.topics.relevance import largest, relevant_words, word_marginal
 from lantm_core.analysis.topics.tree import topic_tree
 from lantm_core.analysis.trends.flow import citation_flow, has_flow
-from lantm_core.analysis.trends.over_time import has_timeline, share_by_year, topic_trends
+from lantm_core.analysis.trends.over_time import (
+    drawn_years,
+    has_timeline,
+    share_by_year,
+    topic_trends,
+)
 from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.data.topics import Topics
 from lantm_core.export import captions
-from lantm_core.export.csv import csv_bytes
-from lantm_core.plots.print.citation_flow import draw_flow
-from lantm_core.plots.print.dendrogram import draw_dendrogram
+from lantm_core.export.field_figures import field_figures
+from lantm_core.export.print_figure import PrintFigure, paged
+from lantm_core.plots.print.dendrogram import draw_dendrogram, has_room_for_names
 from lantm_core.plots.print.document_map import draw_map
 from lantm_core.plots.print.fonts import missing_glyphs
-from lantm_core.plots.print.page import FORMATS, WIDTHS, render
-from lantm_core.plots.print.timelines import draw_timelines
-from lantm_core.plots.print.topic_words import draw_topic_words
+from lantm_core.plots.print.matrices import draw_against, draw_flow
+from lantm_core.plots.print.page import WIDTHS
+from lantm_core.plots.print.size_growth import draw_size_growth
+from lantm_core.plots.print.text import Key, draw_key, key_pages
+from lantm_core.plots.print.timelines import draw_timelines, timeline_pages
+from lantm_core.plots.print.topic_words import draw_topic_words, topic_word_pages
 from lantm_core.plots.print.tuning import draw_tuning
+from lantm_core.project.field import project_field
 from lantm_core.project.layouts import map_positions
 from lantm_core.project.project import Project
 from lantm_core.project.sweeps import project_sweep
 
-FILE_TYPES = (*FORMATS, "csv")
-_MOST_TOPICS = {"single": 25, "double": 50}  # more would not be legible on one page
+AGAINST = ("journal", "country")
+_MOST_COLUMNS = {"single": 25, "double": 50}  # of a matrix: more numbers would not be legible
+_ROWS = {"single": 8, "double": 15}
 _WORDS = {"single": 5, "double": 7}
-
-
-@dataclass(frozen=True, eq=False)
-class PrintFigure:
-    name: str
-    title: str
-    caption: str
-    table: pd.DataFrame
-    draw: Callable[[], Figure]
-
-    def file(self, file_type: str) -> bytes:
-        return csv_bytes(self.table) if file_type == "csv" else render(self.draw, file_type)
 
 
 def print_figures(project: Project, column: str = "double") -> list[PrintFigure]:
     """Those that the project has the data for. `column` is a key of `WIDTHS`."""
-    corpus = project.run.corpus
-    makers = {
-        _topic_words: True,
-        _map: True,
-        _trends: has_timeline(corpus.years),
-        _flow: has_flow(corpus),
-        _dendrogram: True,
-    }
-    figures = [make(project, column) for make, is_possible in makers.items() if is_possible]
-    return figures + _tuning(project, column)
+    field = project_field(project)
+    figures = [*_of_topics(project, field, project.topics, column), *_tuning(project, column)]
+    if project.themes:
+        figures += [
+            replace(one, name=f"themes_{one.name}", title=f"By theme: {one.title}")
+            for one in _of_topics(project, field, project.themes, column)
+        ]
+    return figures + field_figures(field, column)
 
 
 def font_warning(topics: Topics) -> str | None:
@@ -70,67 +68,122 @@ def font_warning(topics: Topics) -> str | None:
     return None
 
 
-def _shown(topics: Topics, column: str) -> tuple[dict[int, str], str]:
-    """The labels of the topics that fit, and a sentence if that is not all of them."""
-    kept = np.sort(largest(topics.shares, _MOST_TOPICS[column]))
-    note = f" The {len(kept)} largest of {len(topics)} topics are shown."
-    return {topics.numbers[k]: topics.labels[k] for k in kept}, note * (len(kept) < len(topics))
+def _of_topics(
+    project: Project, field: Field, topics: Topics, column: str
+) -> Iterator[PrintFigure]:
+    corpus, width = field.corpus, WIDTHS[column]
+    yield from _topic_words(project, topics, column)
+    yield _map(project, topics, column)
+    if has_timeline(corpus.years):
+        yield size_growth_figure(field, topics, column)
+        yield from _trends(field, topics, column)
+    if has_flow(corpus):
+        yield _flow(field, topics, column)
+    for kind in AGAINST:
+        if field.members(kind).nunique() > 1:
+            yield against_figure(field, topics, kind, column)
+    if topics is project.topics:
+        yield _dendrogram(topics, column)
+    if not (Key(_labels(topics), width).fits and has_room_for_names(topics, width)):
+        yield from _key(topics, column)
 
 
-def _topic_words(project: Project, column: str) -> PrintFigure:
-    run, topics = project.run, project.topics
-    labels, note = _shown(topics, column)
+def _labels(topics: Topics) -> dict[int, str]:
+    return dict(zip(topics.numbers, topics.labels, strict=True))
+
+
+def _keyed(labels: Mapping[int, str], column: str) -> str:
+    return "" if Key(labels, WIDTHS[column]).fits else captions.SEE_KEY
+
+
+def _largest(topics: Topics, column: str) -> tuple[dict[int, str], str]:
+    """The labels of the topics that fit across a matrix, and what the caption must add."""
+    kept = np.sort(largest(topics.shares, _MOST_COLUMNS[column]))
+    labels = {topics.numbers[k]: topics.labels[k] for k in kept}
+    note = f" The {len(kept)} largest of {len(topics)} {topics.noun}s are shown."
+    return labels, note * (len(kept) < len(topics)) + _keyed(labels, column)
+
+
+def _topic_words(project: Project, topics: Topics, column: str) -> list[PrintFigure]:
+    run, width = project.run, WIDTHS[column]
     best = relevant_words(topics.phi, word_marginal(run.fit), _WORDS[column])
+    words = run.dataset.words
     table = pd.DataFrame(
         [
-            (
-                number,
-                topics.names[k],
-                topics.shares[k],
-                rank,
-                run.dataset.words[w],
-                topics.phi[k, w],
-            )
+            (number, topics.names[k], topics.shares[k], rank, words[w], topics.phi[k, w])
             for k, number in enumerate(topics.numbers)
-            if number in labels
             for rank, w in enumerate(best[k], 1)
         ],
         columns=["topic", "name", "share", "rank", "word", "probability"],
     )
-    draw = partial(draw_topic_words, table, WIDTHS[column])
-    return PrintFigure("topics", "Topics and words", captions.TOPIC_WORDS + note, table, draw)
+    about = "topics", f"{topics.noun.capitalize()}s and words", captions.topic_words(topics)
+    pages = topic_word_pages(table, width)
+    return paged([PrintFigure(*about, one, partial(draw_topic_words, one, width)) for one in pages])
 
 
-def _map(project: Project, column: str) -> PrintFigure:
-    corpus, topics = project.run.corpus, project.topics
+def _map(project: Project, topics: Topics, column: str) -> PrintFigure:
+    corpus, labels = project.run.corpus, _labels(topics)
     x, y = map_positions(project).T
     table = corpus.documents[["id", "title"]].assign(
         x=x, y=y, main_topic=topics.main_numbers, cited_by=corpus.times_cited
     )
-    draw = partial(draw_map, table, corpus.pairs, _shown(topics, column)[0], WIDTHS[column])
-    return PrintFigure("map", "Map", captions.document_map(project), table, draw)
+    caption = captions.document_map(project, topics) + _keyed(labels, column)
+    draw = partial(draw_map, table, corpus.pairs, labels, WIDTHS[column])
+    return PrintFigure("map", "Map", caption, table, draw)
 
 
-def _trends(project: Project, column: str) -> PrintFigure:
-    topics, years = project.topics, project.run.corpus.years
-    labels, note = _shown(topics, column)
-    table = share_by_year(topics, years).merge(topic_trends(topics, years)[["topic", "trend"]])
-    table = table[table["topic"].isin(labels)]
-    draw = partial(draw_timelines, table, WIDTHS[column])
-    return PrintFigure("trends", "Trends", captions.TRENDS + note, table, draw)
+def size_growth_figure(field: Field, topics: Topics, column: str) -> PrintFigure:
+    table, labels = size_and_growth(field, topics), _labels(topics)
+    measure = "times_cited" if field.has_citations else "cited_in_collection"
+    title = "Citations per document" + ", in the collection" * (not field.has_citations)
+    areas = table.assign(area=table[f"mean_{measure}"])
+    caption = captions.size_growth(field, topics) + _keyed(labels, column)
+    draw = partial(draw_size_growth, areas, title, labels, WIDTHS[column])
+    return PrintFigure("size_growth", "Size and growth", caption, table, draw)
 
 
-def _flow(project: Project, column: str) -> PrintFigure:
-    labels, note = _shown(project.topics, column)
-    table = citation_flow(project.topics, project.run.corpus)
+def _trends(field: Field, topics: Topics, column: str) -> Iterator[PrintFigure]:
+    years, width = field.corpus.years, WIDTHS[column]
+    trends = topic_trends(topics, years)[["topic", "trend"]]
+    shares = share_by_year(topics, years).merge(trends)
+    table = drawn_years(shares).assign(unfinished=lambda t: t.year >= first_unfinished_year(field))
+    pages = timeline_pages(table, width)
+    for counts, name, title, highest in (
+        (False, "trends", "Trends, as shares", table["high"].max()),
+        (True, "trend_counts", "Trends, as documents", table["topic_documents"].max()),
+    ):
+        about = name, title, captions.trends(topics, table, counts)
+        draw = partial(
+            draw_timelines, counts=counts, highest=highest, unfinished=field.unfinished, width=width
+        )
+        yield from paged(
+            [
+                PrintFigure(*about, shares[shares["topic"].isin(one["topic"])], partial(draw, one))
+                for one in pages
+            ]
+        )
+
+
+def _flow(field: Field, topics: Topics, column: str) -> PrintFigure:
+    labels, note = _largest(topics, column)
+    table = citation_flow(topics, field.corpus)
     table = table[table["citing"].isin(labels) & table["cited"].isin(labels)]
-    draw = partial(draw_flow, table, labels, WIDTHS[column])
-    return PrintFigure("citation_flow", "Citation flow", captions.FLOW + note, table, draw)
+    draw = partial(draw_flow, table, topics.noun, labels, WIDTHS[column])
+    return PrintFigure("citation_flow", "Citation flow", captions.flow(topics) + note, table, draw)
 
 
-def _dendrogram(project: Project, column: str) -> PrintFigure:
-    topics = project.topics
-    merges = topic_tree(topics)
+def against_figure(field: Field, topics: Topics, kind: str, column: str) -> PrintFigure:
+    labels, note = _largest(topics, column)
+    table = topics_against(field, topics, kind, _ROWS[column])
+    table = table[table["topic"].isin(labels)]
+    title = f"{topics.noun.capitalize()}s against {KINDS[kind].plural}"
+    caption = captions.against(field, topics, kind) + note
+    draw = partial(draw_against, table, KINDS[kind].heading, topics.noun, labels, WIDTHS[column])
+    return PrintFigure(f"against_{kind}", title, caption, table, draw)
+
+
+def _dendrogram(topics: Topics, column: str) -> PrintFigure:
+    merges, width = topic_tree(topics), WIDTHS[column]
     groups = [[number] for number in topics.numbers]
     rows = []
     for first, second, distance, _ in merges:
@@ -138,8 +191,21 @@ def _dendrogram(project: Project, column: str) -> PrintFigure:
         groups.append(sorted(sides[0] + sides[1]))
         rows.append((*("; ".join(map(str, side)) for side in sides), 1 - distance))
     table = pd.DataFrame(rows, columns=["topics", "joined_with", "similarity"])
-    draw = partial(draw_dendrogram, topics, merges, WIDTHS[column])
-    return PrintFigure("dendrogram", "Dendrogram", captions.DENDROGRAM, table, draw)
+    caption = captions.DENDROGRAM + captions.SEE_KEY * (not has_room_for_names(topics, width))
+    draw = partial(draw_dendrogram, topics, merges, width)
+    return PrintFigure("dendrogram", "Dendrogram", caption, table, draw)
+
+
+def _key(topics: Topics, column: str) -> list[PrintFigure]:
+    about = "key", "Key", f"The numbers, colours and map symbols of the {topics.noun}s."
+    table = pd.DataFrame({"topic": topics.numbers, "name": topics.names})
+    width = WIDTHS[column]
+    return paged(
+        [
+            PrintFigure(*about, table[table["topic"].isin(one)], partial(draw_key, one, width))
+            for one in key_pages(_labels(topics), width)
+        ]
+    )
 
 
 def _tuning(project: Project, column: str) -> list[PrintFigure]:

@@ -9,13 +9,23 @@ import numpy as np
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
+from lantm_core.analysis.field.by_topic import parts
 from lantm_core.analysis.map.thinning import links_among, thin_links, thin_rows
 from lantm_core.analysis.topics.documents import typical_documents
 from lantm_core.analysis.trends.flow import citation_flow, has_flow
-from lantm_core.analysis.trends.over_time import has_timeline, share_by_year, topic_trends
+from lantm_core.analysis.trends.over_time import (
+    drawn_years,
+    has_timeline,
+    share_by_year,
+    topic_trends,
+)
 from lantm_core.export import captions
+from lantm_core.export.field_figures import field_figures
+from lantm_core.export.figures import AGAINST, against_figure, size_growth_figure
 from lantm_core.export.methods import bibtex, methods_paragraph, reproduction
 from lantm_core.export.networks import doi_address, titles
+from lantm_core.export.paper_tables import leading_tables, main_table, paper_tables
+from lantm_core.export.print_figure import PrintFigure
 from lantm_core.export.templating import filled
 from lantm_core.plots import ldavis
 from lantm_core.plots.citation_flow import flow_figure
@@ -26,6 +36,7 @@ from lantm_core.plots.network_map import map_figure
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.sweep_lines import sweep_lines
 from lantm_core.plots.timelines import timelines_figure
+from lantm_core.project.field import project_field
 from lantm_core.project.layouts import map_positions
 from lantm_core.project.project import Project
 from lantm_core.project.stability import topic_stability
@@ -58,6 +69,7 @@ def report_html(project: Project, abstracts: bool = False) -> bytes:
         name=project.name,
         facts=_facts(project),
         topics=list(_topics(project, abstracts)),
+        field=_field(project),
         sections=sections,
         ldavis=ldavis.ldavis_html(project.topics, run.dataset),
         ldavis_height=ldavis.HEIGHT,
@@ -103,6 +115,31 @@ def _topics(project: Project, abstracts: bool) -> Iterator[dict[str, Any]]:
         }
 
 
+def _field(project: Project) -> dict[str, Any]:
+    field, topics, themes = project_field(project), project.topics, project.themes
+    figures = [one for one in field_figures(field, "double") if "leading" not in one.name]
+    for groups in filter(None, (topics, themes)):
+        if has_timeline(field.corpus.years):
+            figures.append(size_growth_figure(field, groups, "double"))
+        kinds = [kind for kind in AGAINST if field.members(kind).nunique() > 1]
+        figures += [against_figure(field, groups, kind, "double") for kind in kinds]
+    return {
+        "figures": [(one.caption, _inline(one)) for one in figures],
+        "tables": list(paper_tables(field, topics, themes)),
+        "parts": [
+            (f"{groups.noun.capitalize()} {label}", [main_table(part), *leading_tables(part, 5)])
+            for groups in filter(None, (themes, topics))
+            for label, part in zip(groups.labels, parts(field, groups).values(), strict=True)
+        ],
+    }
+
+
+def _inline(figure: PrintFigure) -> str:
+    """Matplotlib escapes the text."""
+    svg = figure.file("svg").decode()
+    return svg[svg.index("<svg") :]
+
+
 def _map(project: Project) -> _Plot:
     corpus, topics, positions = project.run.corpus, project.topics, map_positions(project)
     rows = thin_rows(np.arange(len(corpus)), corpus.times_cited)
@@ -117,21 +154,24 @@ def _map(project: Project) -> _Plot:
         width=_PLOT_WIDTH,
         height=760,
     )
-    return _Plot("Map", captions.document_map(project), figure)
+    return _Plot("Map", captions.document_map(project, topics), figure)
 
 
 def _structure(project: Project) -> Iterator[_Plot]:
     corpus, topics = project.run.corpus, project.topics
     yield _Plot("Structure", captions.DENDROGRAM, dendrogram(topics))
     if has_flow(corpus):
-        yield _Plot("Structure", captions.FLOW, flow_figure(citation_flow(topics, corpus), topics))
+        yield _Plot(
+            "Structure", captions.flow(topics), flow_figure(citation_flow(topics, corpus), topics)
+        )
 
 
 def _trends(project: Project) -> Iterator[_Plot]:
     topics, years = project.topics, project.run.corpus.years
     if has_timeline(years):
-        figure = timelines_figure(share_by_year(topics, years), topic_trends(topics, years))
-        yield _Plot("Trends", captions.TRENDS, figure)
+        shares = share_by_year(topics, years)
+        figure = timelines_figure(shares, topic_trends(topics, years))
+        yield _Plot("Trends", captions.trends(topics, drawn_years(shares)), figure)
 
 
 def _tuning(project: Project) -> Iterator[_Plot]:

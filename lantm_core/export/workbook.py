@@ -1,6 +1,7 @@
 """Every table of a project in one Excel file."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
+from datetime import datetime
 from io import BytesIO
 from typing import Any
 
@@ -10,10 +11,14 @@ from xlsxwriter.worksheet import Worksheet
 
 from lantm_core.analysis.trends.flow import citation_flow, has_flow
 from lantm_core.analysis.trends.over_time import has_timeline, share_by_year, topic_trends
+from lantm_core.data.corpus import Corpus
+from lantm_core.data.topics import Topics
 from lantm_core.export.corpus_tables import documents_table, links_table
+from lantm_core.export.field_tables import Tables, field_tables
 from lantm_core.export.link_tables import missed_papers
 from lantm_core.export.methods import methods_paragraph
 from lantm_core.export.tables import run_tables
+from lantm_core.project.field import project_field
 from lantm_core.project.project import Project
 from lantm_core.project.sweeps import project_comparison, project_sweep
 
@@ -21,7 +26,7 @@ _MOST_ROWS, _LONGEST_CELL = 1_048_575, 32_766  # Excel's limits, less the header
 _WIDEST_COLUMN = 70
 
 
-def all_tables(project: Project) -> Iterator[tuple[str, pd.DataFrame]]:
+def all_tables(project: Project) -> Tables:
     """Each table that the project has the data for, by name. None holds an abstract."""
     corpus, topics = project.run.corpus, project.topics
     for name, table in run_tables(project).items():
@@ -38,23 +43,41 @@ def all_tables(project: Project) -> Iterator[tuple[str, pd.DataFrame]]:
         yield "share_by_year", share_by_year(topics, corpus.years)
     if has_flow(corpus):
         yield "citation_flow", citation_flow(topics, corpus)
+    if themes := project.themes:
+        yield from _of_themes(themes, corpus)
+    yield from field_tables(project_field(project), topics, themes)
     if sweep := project_sweep(project):
         yield "sweep", sweep.fits
     if comparison := project_comparison(project):
         yield "comparison", comparison.scores
 
 
+def _of_themes(themes: Topics, corpus: Corpus) -> Tables:
+    tables = {}
+    if has_timeline(corpus.years):
+        tables["theme_trends"] = topic_trends(themes, corpus.years)
+        tables["theme_share_by_year"] = share_by_year(themes, corpus.years)
+    if has_flow(corpus):
+        tables["theme_citation_flow"] = citation_flow(themes, corpus)
+    for name, table in tables.items():
+        yield name, table.rename(columns=lambda column: column.replace("topic", "theme"))
+
+
 def workbook(project: Project) -> bytes:
+    return sheets(all_tables(project), methods_paragraph(project), project.manifest.created)
+
+
+def sheets(tables: Iterable[tuple[str, pd.DataFrame]], paragraph: str, created: datetime) -> bytes:
     buffer = BytesIO()
     with Workbook(buffer, {"constant_memory": True, "use_zip64": True}) as book:
-        book.set_properties({"created": project.manifest.created})  # so that the bytes repeat
-        for name, table in all_tables(project):
+        book.set_properties({"created": created})  # so that the bytes repeat
+        for name, table in tables:
             for part, first in enumerate(range(0, max(len(table), 1), _MOST_ROWS), 1):
                 title = name if part == 1 else f"{name} ({part})"
                 _add_sheet(book, title, table.iloc[first : first + _MOST_ROWS])
         methods = book.add_worksheet("methods")
         methods.set_column(0, 0, 120, book.add_format({"text_wrap": True}))
-        _write_text(methods, 0, 0, methods_paragraph(project))
+        _write_text(methods, 0, 0, paragraph)
     return buffer.getvalue()
 
 

@@ -11,36 +11,43 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from lantm_core.analysis.trends.over_time import Doubles
+from lantm_core.analysis.trends.over_time import Doubles, drawn_years
 from lantm_core.plots.palette import topic_colour
-from lantm_core.plots.style import MUTED, literal, styled
+from lantm_core.plots.style import MUTED, TREND_MARKS, literal, styled
 from lantm_core.plots.topic_labels import topic_label
 
 _COLUMNS = 4
 _ACROSS, _DOWN = 1.16, 1.6  # from one panel to the next
 _ROW_PIXELS = 150
-_MARKS = {"rising": "▲ ", "fading": "▼ ", "unclear": ""}
 
 
-def timelines_figure(shares: pd.DataFrame, trends: pd.DataFrame) -> go.Figure:
-    """One panel for each row of `topic_trends`, from `share_by_year`."""
-    shares = shares[shares["topic"].isin(trends["topic"])]
+def timelines_figure(shares: pd.DataFrame, trends: pd.DataFrame, counts: bool = False) -> go.Figure:
+    """One panel for each row of `topic_trends`, from `share_by_year`. Thin years are shaded.
+
+    counts: numbers of documents, not shares.
+    """
+    shares = drawn_years(shares[shares["topic"].isin(trends["topic"])])
     first, last = int(shares["year"].min()), int(shares["year"].max())
-    top = math.ceil(shares["share"].max() * 25) / 25  # so that half of it is a whole percentage
+    measures = ["topic_documents"] * 3 if counts else ["low", "share", "high"]
+    step, form = (2, "{:,.0f}") if counts else (0.04, "{:.0%}")  # so that half the top is whole
+    top = step * max(math.ceil(shares[measures[-1]].max() / step - 1e-9), 1)
     shares = shares.assign(x=(shares["year"] - first) / (last - first))
     rows, columns = np.divmod(np.arange(len(trends)), _COLUMNS)
     lefts, floors = columns * _ACROSS, rows * -_DOWN
-    traces, titles = [_rules(lefts, floors), _years(lefts, floors, first, last)], []
+    thin = shares.loc[shares["thin"], "x"].unique()
+    traces = [_shading(lefts, floors, thin, 0.5 / (last - first)), _rules(lefts, floors)]
+    traces.append(_years(lefts, floors, first, last))
+    titles = []
     for row, left, floor in zip(trends.itertuples(), lefts, floors, strict=True):
         label, own = f"{row.topic}. {row.name}", shares[shares["topic"] == row.topic]
-        heights = floor + np.minimum(own[["low", "share", "high"]].to_numpy().T / top, 1)
+        heights = floor + own[measures].to_numpy(float).T / top
         traces += _panel(own, left + own["x"].to_numpy(), heights, label)
         place = {"x": left, "y": floor + 1, "xanchor": "left", "yanchor": "bottom"}
-        titles.append(topic_label(row.topic, _MARKS[row.trend] + label, 17, **place))
+        titles.append(topic_label(row.topic, TREND_MARKS[row.trend] + label, 17, **place))
     plain = {"showgrid": False, "zeroline": False, "fixedrange": True}
     scale = {
         "tickvals": [floor + part for floor in np.unique(floors) for part in (0, 0.5, 1)],
-        "ticktext": ["0", f"{top / 2:.0%}", f"{top:.0%}"] * (rows[-1] + 1),
+        "ticktext": ["0", form.format(top / 2), form.format(top)] * (rows[-1] + 1),
         "range": [floors[-1] - 0.3, 1.1],
     }
     layout = {
@@ -55,25 +62,47 @@ def timelines_figure(shares: pd.DataFrame, trends: pd.DataFrame) -> go.Figure:
 def _panel(shares: pd.DataFrame, x: Doubles, heights: Doubles, label: str) -> list[dict[str, Any]]:
     """The band and the line. x: (Y,); heights: (3, Y), of low, share and high."""
     (low, middle, high), colour = heights, topic_colour(shares["topic"].iloc[0])
+    known = np.flatnonzero(~np.isnan(middle))
+    runs = np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)  # between the thin years
     band = {
-        "x": np.append(x, x[::-1]).tolist(),
-        "y": np.append(high, low[::-1]).tolist(),
+        "x": [value for run in runs for value in (*x[run], *x[run[::-1]], None)],
+        "y": [value for run in runs for value in (*high[run], *low[run[::-1]], None)],
         "mode": "none",
         "fill": "toself",
         "fillcolor": colour,
         "opacity": 0.22,
         "hoverinfo": "skip",
     }
-    facts = zip(shares["year"], shares["share"], shares["documents"], strict=True)
+    facts = [
+        f"{one.year}: {one.topic_documents:,} of {one.documents:,} documents"
+        + ("" if np.isnan(one.share) else f", and a share of {one.share:.1%}")
+        for one in shares.itertuples()
+    ]
     line = {
         "x": x.tolist(),
         "y": middle.tolist(),
-        "mode": "lines",
+        "mode": "lines+markers",
         "line": {"color": colour, "width": 2},
-        "text": [f"{year}: {share:.1%} of {count:,} documents" for year, share, count in facts],
+        "marker": {"size": 3},
+        "text": facts,
         "hovertemplate": f"<b>{literal(label)}</b><br>%{{text}}<extra></extra>",
     }
     return [band, line]
+
+
+def _shading(lefts: Doubles, floors: Doubles, thin: Doubles, reach: float) -> dict[str, Any]:
+    """A strip in each panel, `reach` to either side of each of `thin`."""
+    starts, ends = np.clip([thin - reach, thin + reach], 0, 1)
+    across = np.column_stack([starts, starts, ends, ends, np.full(len(thin), np.nan)]).ravel()
+    return {
+        "x": np.add.outer(lefts, across).round(4).ravel().tolist(),
+        "y": np.add.outer(floors, np.tile([0, 1, 1, 0, np.nan], len(thin))).ravel().tolist(),
+        "mode": "none",
+        "fill": "toself",
+        "fillcolor": MUTED,
+        "opacity": 0.14,
+        "hoverinfo": "skip",
+    }
 
 
 def _rules(lefts: Doubles, floors: Doubles) -> dict[str, Any]:

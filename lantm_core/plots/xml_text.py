@@ -3,7 +3,8 @@
 import re
 
 _FORBIDDEN = re.compile("[\x00-\x1f\x7f-\x9f\ufffe\uffff]")
+_SPACES = re.compile(r"[^\S\xa0]+")  # a no-break space is there for a reason
 
 
 def one_line(text: str) -> str:
-    return " ".join(_FORBIDDEN.sub(" ", text).split())
+    return _SPACES.sub(" ", _FORBIDDEN.sub(" ", text)).strip()

@@ -1,3 +1,4 @@
+from collections import defaultdict
 from dataclasses import replace
 from io import BytesIO
 from itertools import combinations
@@ -14,8 +15,12 @@ from pypdf import PdfReader
 from lantm_core.data.topics import Edit
 from lantm_core.export.figures import font_warning, print_figures
 from lantm_core.plots.print.fonts import missing_glyphs
-from lantm_core.plots.print.page import WIDTHS, print_style, wrapped
+from lantm_core.plots.print.page import WIDTHS, print_style
+from lantm_core.plots.print.text import measured, wrapped
 from lantm_core.plots.print.topic_words import draw_topic_words
+from lantm_core.run import RunRecord, RunSettings
+from tests.support.explored import mixtures
+from tests.support.field import LONG_JOURNAL, with_details
 from tests.support.hostile import HOSTILE_NAMES
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -46,42 +51,70 @@ def drawn_labels(draw_figure, monkeypatch):
     return drawing.bbox, labels
 
 
-@pytest.fixture(scope="module")
-def crowded(tmp_path_factory):
-    """25 topics with long names, and a sweep."""
-    from lantm_core.data.settings import TextSettings
-    from lantm_core.data.settings.sweep import SweepSettings
-    from lantm_core.models.lantm.settings import LantmSettings
-    from lantm_core.pipeline.training import train_run
-    from lantm_core.project.project import Project
-    from lantm_core.run import RunSettings
-    from lantm_core.tuning.running import Machines
-    from lantm_core.workflows.tuning import run_sweep
-    from tests.support.planted import planted_corpus
-
-    settings = RunSettings(text=TextSettings(pretokenized=True), model=LantmSettings(topics=25))
-    run = train_run(planted_corpus(topics=8), settings)
-    project = Project.create(tmp_path_factory.mktemp("crowded") / "project", run, "Crowded")
-    for number in (1, 2, 7, 25):
-        name = "Immersive Mammography Workflows and Human Decision Making"
-        project.add_edit(Edit(action="rename", topics=(number,), name=name))
-    grid = SweepSettings(xi=(0.2, 0.8), topics=(3, 4), seeds=1, stability=False)
-    run_sweep(project, grid, Machines(workers=1))
+def crowded(workspace, run, count):
+    """`count` topics with long names, made by dividing the planted ones."""
+    rng, run = np.random.default_rng(0), with_details(run)
+    theta, phi = mixtures(len(run.corpus), count), run.fit.phi[np.arange(count) % 4]
+    phi = phi * rng.lognormal(0, 0.5, phi.shape).astype(np.float32)
+    fit = replace(run.fit, theta=theta, text_theta=theta, phi=phi / phi.sum(1, keepdims=True))
+    model = run.settings.model.model_copy(update={"topics": count})
+    record = RunRecord(settings=RunSettings(text=run.settings.text, model=model))
+    project = workspace.add(replace(run, fit=fit, record=record), "Crowded")
+    names = ("Mammography workflows, immersion and human decision making", "Tides, waves and winds")
+    project.add_edit(
+        *(Edit(action="rename", topics=(n + 1,), name=names[n % 4 // 3]) for n in range(count))
+    )
     return project
 
 
-@pytest.mark.parametrize("column", ["single", "double"])
-def test_labels_neither_overlap_nor_leave_the_page(crowded, column, monkeypatch):
-    figures = print_figures(crowded, column)
-    assert len(figures) == 7
+def legible_text(figure, monkeypatch):
+    """All that the figure says, without spaces, having checked that it can be read."""
+    page, labels = drawn_labels(figure.draw, monkeypatch)
+    assert page.height / 200 * 25.4 < 247, figure.name
+    for text, box in labels:
+        assert all(page.padded(1).contains(*corner) for corner in box.corners()), (
+            figure.name,
+            text,
+        )
+    low, high = np.array([box.padded(-0.5).get_points() for _, box in labels]).transpose(1, 0, 2)
+    meet = np.triu(((low[:, None] < high) & (low < high[:, None])).all(axis=2), 1)
+    assert not [(figure.name, labels[a][0], labels[b][0]) for a, b in np.argwhere(meet)]
+    return "".join(text for text, _ in labels).replace(" ", "")
+
+
+@pytest.mark.parametrize(("count", "column"), [(25, "double"), (50, "single")])
+def test_every_name_is_whole_and_legible(workspace, run, count, column, monkeypatch):
+    project, texts = crowded(workspace, run, count), defaultdict(str)
+    figures = [one for one in print_figures(project, column) if "trend_counts" not in one.name]
     for figure in figures:
-        page, labels = drawn_labels(figure.draw, monkeypatch)
-        assert len(labels) >= 8
-        assert page.height / 200 * 25.4 < 247, figure.name
-        for text, box in labels:
-            assert all(page.padded(1).contains(*corner) for corner in box.corners()), text
-        for (one, box), (other, next_box) in combinations(labels, 2):
-            assert not box.padded(-0.5).overlaps(next_box), (figure.name, one, other)
+        texts[figure.name.rstrip("_0123456789")] += legible_text(figure, monkeypatch)
+    keyed = {one.name for one in figures if one.caption.endswith("those of the key.")}
+    assert ("map" in keyed) == ("key" in texts) == (count == 50)
+    naming = {"topics", "trends", "map", "size_growth", "dendrogram", "key"} & texts.keys()
+    for name in naming - keyed:
+        assert all(label.replace(" ", "") in texts[name] for label in project.topics.labels), name
+    assert texts["map"].startswith("".join(map(str, project.topics.numbers)))
+    for name in ("leading_journal", "against_journal"):
+        assert LONG_JOURNAL.replace(" ", "") in texts[name]
+
+
+def test_the_tuning_figures_are_legible(swept, monkeypatch):
+    figures = [one for one in print_figures(swept, "single") if "tuning" in one.name]
+    assert all("NPMI" in legible_text(figure, monkeypatch) for figure in figures)
+    assert len(figures) == 2
+
+
+def test_trends_show_whole_intervals_and_no_share_in_a_thin_year(workspace, run):
+    years = run.corpus.documents["year"].clip(2003, 2016) // 2 * 2
+    years.iloc[0] = 1998
+    corpus = replace(run.corpus, documents=run.corpus.documents.assign(year=years))
+    figure = figure_called(workspace.add(replace(run, corpus=corpus), "x"), "trends")
+    with print_style():
+        panel = figure.draw().axes[-1]
+    assert panel.get_ylim()[1] > figure.table.query("not thin")["high"].max()
+    x, y = panel.lines[0].get_data()
+    assert x[~np.isnan(y)].tolist() == list(range(2002, 2017, 2))
+    assert x[0] == 1998
 
 
 @pytest.mark.parametrize(
@@ -111,7 +144,8 @@ def test_files_have_a_journals_width(project, column, millimetres):
 
 
 def test_hostile_names_are_vector_text_in_every_figure(hostile):
-    for figure in print_figures(hostile):
+    figures = print_figures(hostile)
+    for figure in figures[: [one.name for one in figures].index("prisma")]:
         svg = ElementTree.fromstring(figure.file("svg"))
         text = " ".join("".join(label.itertext()) for label in svg.iter(f"{SVG}text"))
         assert all(name in text for name in HOSTILE_NAMES), figure.name
@@ -149,8 +183,8 @@ def test_a_missing_glyph_is_named(project):
     assert "\U00013000" in font_warning(replace(project.topics, names=("\U00013000",) * 4))
 
 
-def test_a_long_name_takes_two_lines():
-    assert wrapped("Volume rendering", 100) == "Volume rendering"
-    assert wrapped("Direct volume rendering", 60) == "Direct volume\nrendering"
-    assert wrapped("景気" * 5, 42) == "景気景気景気\n景気景気"
-    assert wrapped("Volume rendering", 100, taken=40) == "Volume\nrendering"
+@pytest.mark.parametrize("name", ["Direct volume rendering, of tensors", "景気" * 20, "x" * 70])
+def test_a_wrapped_name_loses_nothing(name):
+    lines = wrapped(name, 60)
+    assert "".join(lines).replace(" ", "") == name.replace(" ", "")
+    assert max(map(measured, lines)) <= 60

@@ -10,7 +10,7 @@ from lantm_core.export.methods import methods_paragraph
 def test_the_page_shows_the_methods_and_the_figures_that_can_be_drawn(project, open_page):
     page = open_page("export")
     assert page.code[0].value == methods_paragraph(project)
-    assert page.radio(key=f"print-figure-{project.id}").options == [
+    assert page.selectbox(key=f"print-figure-{project.id}").options == [
         f.title for f in print_figures(project)
     ]
 
@@ -26,7 +26,8 @@ def test_downloads(app, run):
         return started.value.suggested_filename, started.value.path().read_bytes()
 
     assert json.loads(download("run.json")[1])["counts"]["topics"] == 4
-    page.get_by_test_id("stRadio").get_by_text("Dendrogram").click()
+    page.get_by_role("combobox", name="Figure").click()
+    page.get_by_role("option", name="Dendrogram").click()
     expect(page.get_by_text("joined by average linkage")).to_be_visible()
     app.settle()
     name, content = download("PDF")

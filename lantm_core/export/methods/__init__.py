@@ -1,11 +1,18 @@
 """What a paper must say of a run: the methods, their references, and how to repeat it."""
 
 from lantm_core.export.methods.command import reproduction
-from lantm_core.export.methods.paragraph import methods_paragraph
+from lantm_core.export.methods.paragraph import field_sections, methods_paragraph, methods_sections
 from lantm_core.export.methods.references import bibtex
 from lantm_core.project.project import Project
 
-__all__ = ["bibtex", "methods_file", "methods_paragraph", "reproduction"]
+__all__ = [
+    "bibtex",
+    "field_sections",
+    "methods_file",
+    "methods_paragraph",
+    "methods_sections",
+    "reproduction",
+]
 
 
 def methods_file(project: Project) -> bytes:

@@ -1,13 +1,19 @@
 """The methods paragraph. Every statement in it is read from the project."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
+from lantm_core.analysis.field.counts import Field
 from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
+from lantm_core.analysis.trends.over_time import has_timeline
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.vocabulary import Vocabulary
+from lantm_core.export.methods import collection
 from lantm_core.export.methods.outcomes import outcome_methods
 from lantm_core.export.methods.references import CITED
+from lantm_core.export.methods.wording import listed, some
 from lantm_core.plots.xml_text import one_line
+from lantm_core.project.field import project_field
 from lantm_core.project.layouts import has_layout
 from lantm_core.project.project import Project
 from lantm_core.project.stability import topic_stability
@@ -17,52 +23,93 @@ from lantm_core.tuning.stability import SAMPLE_SHARE, TOPIC_WORDS
 
 _MOST_FILES = 6
 _FOUND_USUALLY = 0.8
-_ADDED_LINKS = {
-    "coupling": "between documents that share references (bibliographic coupling)",
-    "similarity": "from isolated documents to their most similar texts",
-}
 
 
 def methods_paragraph(project: Project) -> str:
-    run = project.run
-    sentences = [
-        *_sources(run.corpus),
-        *_links(run.corpus),
-        *_preparation(run.vocabulary),
+    return " ".join(methods_sections(project).values())
+
+
+def methods_sections(project: Project) -> dict[str, str]:
+    """The paragraph in parts, by their headings."""
+    run, field = project.run, project_field(project)
+    model = [
         *_model(run),
         how_chosen(project) or "These settings were not selected by a parameter sweep.",
         *outcome_methods(project),
         *_evidence(project),
         *_edits(project),
-        _software(run.record.versions),
     ]
-    return one_line(" ".join(sentences))
+    return _paragraphs(
+        {
+            "Documents": _documents(field),
+            "Network": _links(run.corpus),
+            "Text": _preparation(run.vocabulary),
+            "Topics": model,
+            "Counts and trends": [*collection.counting(field), *_by_topic(project)],
+            "Software": [_software(run.record.versions)],
+        }
+    )
+
+
+def field_sections(field: Field) -> dict[str, str]:
+    """Those that need no training."""
+    return _paragraphs({"Documents": _documents(field), "Counts": collection.counting(field)})
+
+
+def _paragraphs(sentences: dict[str, Iterable[str]]) -> dict[str, str]:
+    texts = {heading: one_line(" ".join(own)) for heading, own in sentences.items()}
+    return {heading: text for heading, text in texts.items() if text}
+
+
+def _documents(field: Field) -> list[str]:
+    return [*collection.searches(field), *_sources(field.corpus), *collection.scope(field)]
+
+
+def _by_topic(project: Project) -> Iterator[str]:
+    yield "In counts by topic, a document belongs to the topic with its largest share."
+    if themes := project.themes:
+        groups = [
+            f"“{name}” ({listed(map(str, themes.topic_numbers(number)))})"
+            for number, name in zip(themes.numbers, themes.names, strict=True)
+        ]
+        yield (
+            f"We grouped the topics into {some(len(themes), 'theme')}: {listed(groups)}. A theme's "
+            "share is the sum of its topics' shares, and its documents are theirs."
+        )
+    if has_timeline(project.run.corpus.years):
+        yield collection.trend_test(project.topics, themes)
 
 
 def _sources(corpus: Corpus) -> Iterator[str]:
     report = corpus.report
     files = [file for file in report.files if not file.holds_links]
     if len(files) > _MOST_FILES:
-        sources = f"{len(files)} files ({_listed(dict.fromkeys(file.format for file in files))})"
+        sources = f"{len(files)} files ({listed(dict.fromkeys(file.format for file in files))})"
     elif len(files) == 1:
         sources = f"{files[0].name} ({files[0].format})"
     else:
-        sources = _listed(f"{f.name} ({f.format}, {_some(f.records, 'record')})" for f in files)
-    yield f"We read {_some(report.records_read, 'record')} from {sources}."
+        sources = listed(f"{f.name} ({f.format}, {some(f.records, 'record')})" for f in files)
+    yield f"We read {some(report.records_read, 'record')} from {sources}."
     if cited := sum(file.records for file in files if file.cited_works):
         yield (
-            f"They include {_some(cited, 'work')} that the collection cited, which we chose after "
+            f"They include {some(cited, 'work')} that the collection cited, which we chose after "
             "an earlier fit and fetched from OpenAlex."
         )
     if report.look_up:
         yield report.look_up.sentence()
+    excluded = Counter[str]()
+    for exclusion in report.exclusions:
+        excluded[exclusion.reason] += len(exclusion.ids)
     if report.duplicates_merged:
         yield (
-            f"Merging {_some(report.duplicates_merged, 'duplicate')}, matched by identifier or by "
-            f"title, year and first author, left {len(corpus):,} documents."
+            f"Merging {some(report.duplicates_merged, 'duplicate')}, matched by identifier or by "
+            f"title, year and first author, left {len(corpus) + excluded.total():,} documents."
         )
+    if excluded:
+        reasons = "; ".join(f"{reason}: {count:,}" for reason, count in excluded.most_common())
+        yield f"We excluded {excluded.total():,} ({reasons}), which left {len(corpus):,}."
     if missing := int(corpus.documents["text"].eq("").sum()):
-        yield f"An abstract was missing for {_some(missing, 'document')}."
+        yield f"An abstract was missing for {some(missing, 'document')}."
 
 
 def _links(corpus: Corpus) -> Iterator[str]:
@@ -73,13 +120,10 @@ def _links(corpus: Corpus) -> Iterator[str]:
         yield f"Of their {references:,} references, {resolved:,} were resolved within the corpus."
     if lists := [file.name for file in report.files if file.holds_links]:
         lost = f", of which {report.unmatched_links:,} matched no document"
-        yield f"Links were read from {_listed(lists)}{lost * bool(report.unmatched_links)}."
+        yield f"Links were read from {listed(lists)}{lost * bool(report.unmatched_links)}."
     kind = "citation" if report.directed else "undirected link"
-    yield f"The network had {_some(len(corpus.citations), f'distinct {kind}')}."
-    counts = corpus.links["kind"].value_counts()
-    added = [f"{_some(counts[k], 'link')} {how}" for k, how in _ADDED_LINKS.items() if k in counts]
-    if added:
-        yield f"We added {_listed(added)}."
+    yield f"The network had {some(len(corpus.citations), f'distinct {kind}')}."
+    yield from collection.added_links(corpus)
 
 
 def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
@@ -94,7 +138,7 @@ def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
         "lemmatised with simplemma": settings.lemmatize and not segmenter,
         "cleared of stop words": not settings.keep_stop_words,
     }
-    done = _listed(step for step, applied in steps.items() if applied)
+    done = listed(step for step, applied in steps.items() if applied)
     yield f"Titles and texts (language: {vocabulary.language}) were {done}."
     if settings.stop_words:
         yield f"We also removed {_quoted(settings.stop_words)}."
@@ -104,12 +148,12 @@ def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
         f"at least {vocabulary.min_documents} documents": vocabulary.min_documents > 1,
         f"at most {vocabulary.max_share:.0%} of all documents": vocabulary.max_share < 1,
     }
-    kept = _listed(limit for limit, applied in limits.items() if applied)
+    kept = listed(limit for limit, applied in limits.items() if applied)
     phrases = sum(" " in word for word in vocabulary.words)
     yield (
         f"The vocabulary held {'the commonest ' * (size == settings.max_words)}{size:,} terms"
         + f" that occurred in {kept}" * bool(kept)
-        + f", including {_some(phrases, 'two-word phrase')} found by NPMI" * bool(phrases)
+        + f", including {some(phrases, 'two-word phrase')} found by NPMI" * bool(phrases)
         + "."
     )
 
@@ -128,7 +172,7 @@ def _evidence(project: Project) -> Iterator[str]:
     if (stability := topic_stability(project)) is not None:
         stable = (stability["found"] >= _FOUND_USUALLY * stability["runs"]).sum()
         yield (
-            f"In {_some(stability['runs'].max(), 'further fit')} with other seeds, each on "
+            f"In {some(stability['runs'].max(), 'further fit')} with other seeds, each on "
             f"{SAMPLE_SHARE:.0%} of the documents, {stable} of {len(stability)} topics recurred at "
             f"least {_FOUND_USUALLY:.0%} of the time, sharing at least half of their "
             f"{TOPIC_WORDS} most relevant words beyond those expected by chance."
@@ -143,35 +187,26 @@ def _evidence(project: Project) -> Iterator[str]:
 
 def _edits(project: Project) -> Iterator[str]:
     topics, fitted = project.topics, project.run.settings.model.topics
-    merged = [f"topics {_listed(map(str, sorted(m)))}" for m in topics.members if len(m) > 1]
+    merged = [f"topics {listed(map(str, sorted(m)))}" for m in topics.members if len(m) > 1]
     hidden = sorted(set(range(1, fitted + 1)).difference(*topics.members))
     renamed = {edit.topics[0] for edit in project.edits if edit.action == "rename"}
     if merged:
         yield f"By inspection, we merged {', and '.join(merged)}."
     if hidden:
         yield (
-            f"We excluded topic{'s' * (len(hidden) > 1)} {_listed(map(str, hidden))}, "
+            f"We excluded topic{'s' * (len(hidden) > 1)} {listed(map(str, hidden))}, "
             "and rescaled the other shares to sum to 1."
         )
     if len(topics) < fitted:
-        yield f"This left {_some(len(topics), 'topic')}."
+        yield f"This left {some(len(topics), 'topic')}."
     if named := len(renamed & set(topics.numbers)):
         yield f"We named {named} of the topics ourselves."
 
 
 def _software(versions: dict[str, str]) -> str:
-    others = _listed(f"{name} {v}" for name, v in versions.items() if name != "lantm-explorer")
+    others = listed(f"{name} {v}" for name, v in versions.items() if name != "lantm-explorer")
     return f"The analysis used LANTM Explorer {versions.get('lantm-explorer', '')}, with {others}."
 
 
-def _some(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'' if count == 1 else 's'}"
-
-
 def _quoted(words: Iterable[str]) -> str:
-    return _listed(f"“{word}”" for word in words)
-
-
-def _listed(items: Iterable[str]) -> str:
-    *others, last = list(items) or [""]
-    return f"{', '.join(others)} and {last}" if others else last
+    return listed(f"“{word}”" for word in words)

@@ -1,4 +1,4 @@
-"""The documents as points, coloured and labelled by main topic."""
+"""The documents as points, with each main topic's number on the map and its name in the key."""
 
 from collections.abc import Mapping
 
@@ -7,21 +7,27 @@ import pandas as pd
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from lantm_core.analysis.map.labels import label_anchors, place_labels, text_width
+from lantm_core.analysis.map.labels import label_anchors, place_labels
 from lantm_core.analysis.map.thinning import links_among, thin_links, thin_rows
 from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.palette import topic_colour
-from lantm_core.plots.print.page import GREY, SMALL_FONT, canvas, fitted, wrapped
+from lantm_core.plots.print.page import GREY, INK, SMALL_FONT, TALLEST, canvas, is_wide
+from lantm_core.plots.print.text import Key, measured, topic_marker
 
-_MARGIN = 6
+_MARGIN, _UNNAMED = 8, "#b9bfc9"
 
 
 def draw_map(
     documents: pd.DataFrame, pairs: Rows, labels: Mapping[int, str], width: float
 ) -> Figure:
-    """documents: x, y, main_topic and cited_by. pairs: (n, 2) rows. labels: by topic number."""
-    size = np.array([width, width * (0.8 if width > 400 else 1)])
-    figure, axes = canvas(*size)
+    """documents: x, y, main_topic and cited_by. pairs: (n, 2) rows.
+
+    labels: by topic number. The documents of other topics are grey.
+    """
+    key = Key(labels, width)
+    usual = width * (0.8 if is_wide(width) else 1)
+    size = np.array([width, np.clip(TALLEST - key.height, 0.7 * usual, usual)])
+    figure, axes = canvas(width, size[1] + key.height)
     points = documents[["x", "y"]].to_numpy(float) * [1, -1]  # the canvas runs downwards
     points -= (points.min(axis=0) + points.max(axis=0)) / 2
     points = size / 2 + points * (size - 2 * _MARGIN) / np.maximum(np.ptp(points, axis=0), 1e-9)
@@ -32,22 +38,22 @@ def draw_map(
     axes.add_collection(
         LineCollection(list(points[links]), colors=GREY, linewidths=0.25, alpha=strength, zorder=0)
     )
-    numbers = documents["main_topic"].to_numpy()[rows]
-    diameter = np.clip(0.36 * width / np.sqrt(len(rows)), 1, 5)
-    for number in np.unique(numbers):
-        x, y = points[rows[numbers == number]].T
-        axes.plot(x, y, "o", color=topic_colour(number), markersize=diameter, mew=0, alpha=0.85)
+    numbers = documents["main_topic"].to_numpy()
+    diameter = np.clip(0.3 * width / np.sqrt(len(rows)), 1, 5)
+    for number in np.unique(numbers[rows]):
+        x, y = points[rows[numbers[rows] == number]].T
+        look = (topic_marker(number), topic_colour(number)) if number in labels else ("o", _UNNAMED)
+        axes.plot(x, y, look[0], color=look[1], markersize=diameter, mew=0, alpha=0.85)
 
-    shorten = fitted if width < 400 and len(labels) > 12 else wrapped  # else labels hide the map
-    texts = [shorten(text, 45 + width / 12, SMALL_FONT) for text in labels.values()]
-    lines = [text.split("\n") for text in texts]
-    boxes = 5 + SMALL_FONT * np.array(
-        [(max(map(text_width, own)), 1.3 * len(own)) for own in lines]
-    )
-    centres = place_labels(label_anchors(points[rows], numbers, list(labels)), boxes, tuple(size))
-    for number, text, (x, y) in zip(labels, texts, centres, strict=True):
-        if np.isfinite(x):
-            box = {"fc": "#ffffffe6", "ec": topic_colour(number), "lw": 0.6}
-            box["boxstyle"] = "round,pad=0.25"
-            axes.text(x, y, text, size=SMALL_FONT, ha="center", va="center", bbox=box)
+    anchors = label_anchors(points, numbers, list(labels))
+    boxes = np.array([(measured(str(number), bold=True) + 5, 11) for number in labels])
+    # Above its documents, a number doesn't hide a topic that has only one or two.
+    centres = place_labels(anchors - [0, 8], boxes, tuple(size), reach=10)
+    for number, anchor, centre in zip(labels, anchors, centres, strict=True):
+        if np.isfinite(anchor[0]):
+            axes.plot(*np.column_stack([anchor, centre]), color=INK, lw=0.4)
+            box = {"fc": "white", "ec": topic_colour(number), "boxstyle": "round,pad=0.25"}
+            look_of_text = {"size": SMALL_FONT, "weight": "bold", "ha": "center", "va": "center"}
+            axes.text(*centre, str(number), look_of_text, bbox=box | {"lw": 0.7})
+    key.draw(axes, size[1], shapes=True)
     return figure

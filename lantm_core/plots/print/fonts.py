@@ -3,6 +3,7 @@
 from functools import cache
 
 from matplotlib import font_manager
+from matplotlib.ft2font import FT2Font
 
 _LATIN = ("Arial", "Helvetica", "Liberation Sans")
 _OTHER_SCRIPTS = (
@@ -34,8 +35,22 @@ def missing_glyphs(text: str, families: tuple[str, ...] = ()) -> str:
     """The characters of `text` that none of `families`, by default all of ours, has."""
     missing = {character for character in text if character.isprintable()}
     for family in families or font_families():
-        font = font_manager.get_font(
-            font_manager.findfont(font_manager.FontProperties(family=[family]))
-        )
+        font = _font(family)
         missing = {character for character in missing if not font.get_char_index(ord(character))}
     return "".join(sorted(missing))
+
+
+@cache
+def advance(character: str, bold: bool) -> float:
+    """The width in ems that `character` takes in the font that will draw it."""
+    for family in font_families():
+        font = _font(family, bold)
+        if font.get_char_index(ord(character)):
+            font.set_size(100, 72)
+            return font.load_char(ord(character)).linearHoriAdvance / 2**16 / 100
+    return 1.2  # the box that stands for a missing glyph
+
+
+def _font(family: str, bold: bool = False) -> FT2Font:
+    wanted = font_manager.FontProperties(family=[family], weight="bold" if bold else "normal")
+    return font_manager.get_font(font_manager.findfont(wanted))

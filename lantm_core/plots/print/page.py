@@ -1,26 +1,25 @@
 """The sizes, style and file formats that all print figures share."""
 
+import math
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
 
 import matplotlib.style
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from lantm_core.analysis.map.labels import shortened, text_width
 from lantm_core.plots.print.fonts import font_families, pdf_font_type
-from lantm_core.plots.xml_text import one_line
 
 MILLIMETRE = 72 / 25.4
 WIDTHS = {"single": 89 * MILLIMETRE, "double": 183 * MILLIMETRE}
+TALLEST = 240 * MILLIMETRE
 FONT, SMALL_FONT = 7, 6
-INK, GREY, HAIRLINE = "#1c2433", "#6b7482", "#dde2eb"
+INK, GREY, HAIRLINE, BLUE = "#1c2433", "#6b7482", "#dde2eb", "#0072b2"
 # No dates, so that the same project gives the same bytes.
 _METADATA: dict[str, dict[str, Any]] = {
     "svg": {"Date": None},
@@ -37,6 +36,7 @@ _STYLE = {
     "text.color": INK,
     "axes.labelcolor": INK,
     "axes.edgecolor": GREY,
+    "hatch.linewidth": 0.5,
     "axes.linewidth": 0.5,
     "axes.spines.top": False,
     "axes.spines.right": False,
@@ -71,14 +71,16 @@ def print_style() -> Iterator[None]:
         yield
 
 
-def render(draw: Callable[[], Figure], format: str) -> bytes:
-    buffer = BytesIO()
+def render(draw: Callable[[], Figure], *formats: str) -> dict[str, bytes]:
+    files = {}
     with print_style():
         figure = draw()
         labels = "".join(label.get_text() for label in figure.findobj(Text))
         matplotlib.rcParams["pdf.fonttype"] = pdf_font_type(labels)
-        figure.savefig(buffer, format=format, dpi=300, metadata=_METADATA[format])
-    return buffer.getvalue()
+        for format in formats:
+            figure.savefig(buffer := BytesIO(), format=format, dpi=300, metadata=_METADATA[format])
+            files[format] = buffer.getvalue()
+    return files
 
 
 def sheet(width: float, height: float) -> Figure:
@@ -101,20 +103,24 @@ def canvas(width: float, height: float) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def fitted(text: str, room: float, size: float = FONT) -> str:
-    return shortened(one_line(text), room / size - 1)  # an em is left for the ellipsis
+def panel_rows(heights: Sequence[float], columns: int) -> list[float]:
+    """The height of each row, when panels of these `heights` are set in `columns`."""
+    return [max(heights[first : first + columns]) for first in range(0, len(heights), columns)]
 
 
-def wrapped(text: str, room: float, size: float = FONT, taken: float = 0) -> str:
-    """Over two lines if one is too short: a topic's name should be read whole.
+def pages(heights: Sequence[float], columns: int, taken: float = 0) -> list[slice]:
+    """Which panels go on which page, as evenly as the fewest pages allow.
 
-    taken: how much of the last line's room is used by something else.
+    taken: the height of whatever else each page holds.
     """
-    text = one_line(text)
-    if text_width(text) <= (room - taken) / size:
-        return text
-    ends = np.cumsum([text_width(character) for character in text])
-    first = text[: np.searchsorted(ends, room / size, "right")]
-    if (space := text.rfind(" ", 0, len(first) + 1)) > len(first) / 3:
-        first = text[:space]
-    return f"{first}\n{fitted(text[len(first) :], room - taken, size)}"
+    rows = panel_rows(heights, columns)
+    step = len(rows)
+    for count in range(1, len(rows) + 1):
+        step = math.ceil(len(rows) / count)
+        if max(sum(rows[at : at + step]) for at in range(0, len(rows), step)) <= TALLEST - taken:
+            break
+    return [slice(at * columns, (at + step) * columns) for at in range(0, len(rows), step)]
+
+
+def is_wide(width: float) -> bool:
+    return width > WIDTHS["single"]

@@ -1,38 +1,71 @@
 """Each topic's words, written on bars of their probability."""
 
-import math
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lantm_core.analysis.map.labels import text_width
 from lantm_core.plots.palette import topic_colour
-from lantm_core.plots.print.page import GREY, SMALL_FONT, canvas, fitted, wrapped
+from lantm_core.plots.print.page import GREY, SMALL_FONT, canvas, pages, panel_rows
+from lantm_core.plots.print.text import depth, measured, wrapped, write
 
-_PANEL, _GAP, _HEAD, _LINE = 100, 6, 21, 8.6
-_BOLD = 1.2  # how much wider bold text can be than `text_width` reckons
+_PANEL, _GAP, _RULE = 105, 7, 4
+
+
+class _Panel(NamedTuple):
+    """Lines of text. The last of `title` leaves room for `share`."""
+
+    topic: int
+    title: list[str]
+    share: str
+    words: list[list[str]]
+    bars: pd.Series
+
+    @property
+    def height(self) -> float:
+        return depth(self.title) + _RULE + sum(depth(word) + 1 for word in self.words) + _GAP
+
+
+def topic_word_pages(words: pd.DataFrame, width: float) -> list[pd.DataFrame]:
+    panels, columns = _panels(words, width)
+    parts = pages([one.height for one in panels], columns)
+    return [words[words["topic"].isin([one.topic for one in panels[part]])] for part in parts]
 
 
 def draw_topic_words(words: pd.DataFrame, width: float) -> Figure:
     """words: topic, name, share, rank, word and probability."""
+    panels, columns = _panels(words, width)
+    across = (width + _GAP) / columns
+    room = across - _GAP
+    heads = panel_rows([depth(one.title) for one in panels], columns)
+    bodies = panel_rows([one.height - depth(one.title) for one in panels], columns)
+    rules = np.cumsum(np.add(heads, bodies)) - bodies
+    figure, axes = canvas(width, sum(heads) + sum(bodies) - _GAP + 1)
+    for place, one in enumerate(panels):
+        left, rule = place % columns * across, rules[place // columns]
+        colour = topic_colour(one.topic)
+        write(axes, left + 0.5, rule - depth(one.title), one.title, weight="bold")
+        write(axes, left + room - 0.5, rule - depth([""]), [one.share], ha="right", color=GREY)
+        axes.plot([left, left + room], [rule + 1.5] * 2, color=colour, solid_capstyle="butt")
+        heights = np.array([depth(word) for word in one.words])
+        tops = rule + _RULE + (heights + 1).cumsum() - heights - 1
+        axes.barh(tops, room * one.bars, heights, left, align="edge", color=colour, alpha=0.3, lw=0)
+        for top, word in zip(tops, one.words, strict=True):
+            write(axes, left + 2, top, word)
+    return figure
+
+
+def _panels(words: pd.DataFrame, width: float) -> tuple[list[_Panel], int]:
     topics = words.groupby("topic")
     columns = min(round(width / _PANEL), topics.ngroups)
-    across = (width + _GAP) / columns
-    down = _HEAD + _LINE * words["rank"].max() + _GAP
-    figure, axes = canvas(width, down * math.ceil(topics.ngroups / columns) - _GAP + 1)
-    room = across - _GAP
-    for place, (topic, own) in enumerate(topics):
-        left, top, colour = place % columns * across, place // columns * down, topic_colour(topic)
+    room, panels = (width + _GAP) / columns - _GAP - 1, []
+    for topic, own in topics:
+        title = wrapped(f"{topic}. {own['name'].iloc[0]}", room, bold=True)
         share = f"{own['share'].iloc[0]:.1%}"
-        taken = SMALL_FONT * text_width(share) + 1
-        title = wrapped(f"{topic}. {own['name'].iloc[0]}", room, 6.5 * _BOLD, taken)
-        for above, part in enumerate(reversed(title.split("\n"))):
-            axes.text(left + 0.5, top + 16 - 7.8 * above, part, size=6.5, weight="bold")
-        axes.text(left + room - 0.5, top + 16, share, ha="right", size=SMALL_FONT, color=GREY)
-        axes.plot([left, left + room], [top + 19] * 2, color=colour, solid_capstyle="butt")
-        lines = top + _HEAD + _LINE * (own["rank"] - 0.5)
-        lengths = room * own["probability"] / own["probability"].max()
-        axes.barh(lines, lengths, _LINE - 1, left=left, color=colour, alpha=0.3, linewidth=0)
-        for line, word in zip(lines, own["word"], strict=True):
-            axes.text(left + 2, line + 2.2, fitted(word, room, 6.5), size=6.5)
-    return figure
+        if measured(title[-1], bold=True) + measured(share) + SMALL_FONT / 2 > room:
+            title.append("")
+        lines = [wrapped(word, room - 2) for word in own["word"]]
+        bars = own["probability"] / own["probability"].max()
+        panels.append(_Panel(topic, title, share, lines, bars))
+    return panels, columns

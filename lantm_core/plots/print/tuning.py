@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from lantm_core.data.settings.sweep import SYMBOLS
-from lantm_core.plots.print.page import panel, sheet
+from lantm_core.plots.print.page import is_wide, panel, sheet
 from lantm_core.tuning.metrics import METRICS
 from lantm_core.tuning.scores import Sweep
 
@@ -25,7 +25,7 @@ def draw_tuning(sweep: Sweep, along: str, width: float) -> Figure:
     cells = sweep.cells.assign(line=sweep.cells[other] if other else 0).sort_values(along)
     lines = sorted(set(cells["line"]))
     colours = colormaps["viridis"](np.linspace(0.15, 0.85, len(lines)))
-    columns = min(len(metrics), 2 if width < 400 else 4 if len(metrics) in (4, 7, 8) else 3)
+    columns = min(len(metrics), 2 if not is_wide(width) else 4 if len(metrics) in (4, 7, 8) else 3)
     keys = int(width // _KEY_WIDTH)
     legend = _KEY_LINE * math.ceil(len(lines) / keys) + 6 if other else 0
     across, down = width / columns, _HEAD + _PLOT + _FOOT

@@ -2,17 +2,17 @@
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
-from lantm_core.export.figures import FILE_TYPES, PrintFigure, font_warning, print_figures
+from lantm_core.export.figures import font_warning, print_figures
+from lantm_core.export.print_figure import FILE_TYPES
 from lantm_core.plots.print.page import MILLIMETRE, WIDTHS
 from lantm_core.project.project import Project
+from lantm_core.ui.shared.print_preview import show_print
 from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import download, literal, notice
 
 _COLUMNS = {"double": "Two columns", "single": "One column"}
-_PIXELS_PER_POINT = 1.45
 
 
 def figures_section(project: Project) -> None:
@@ -26,7 +26,9 @@ def figures_section(project: Project) -> None:
             **kept(project, "figure-width"),
         )
         figures = {figure.title: figure for figure in print_figures(project, column)}
-        figure = figures[choices.radio("Figure", list(figures), **kept(project, "print-figure"))]
+        figure = figures[
+            choices.selectbox("Figure", list(figures), **kept(project, "print-figure"))
+        ]
         with st.container(horizontal=True):
             for file_type in FILE_TYPES:
                 make, name = partial(figure.file, file_type), f"{figure.name}.{file_type}"
@@ -35,16 +37,6 @@ def figures_section(project: Project) -> None:
     with preview:
         if warning := font_warning(project.topics):
             notice(warning, "warning")
-        image = _preview(figure, figure.name, column, figure.table, project.topics.labels)
-        st.container(key="print-preview").image(
-            image, width=round(WIDTHS[column] * _PIXELS_PER_POINT)
-        )
+        names = [one.labels for one in (project.topics, project.themes) if one]
+        show_print(figure, column, project.id, names)
         literal(figure.caption, "caption")
-
-
-@st.cache_data(max_entries=24, show_spinner="Drawing the figure")
-def _preview(
-    _figure: PrintFigure, name: str, column: str, table: pd.DataFrame, labels: tuple[str, ...]
-) -> str:
-    """The other arguments are all that the drawing depends on."""
-    return _figure.file("svg").decode()
