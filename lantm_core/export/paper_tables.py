@@ -133,7 +133,8 @@ def _topics_table(field: Field, topics: Topics) -> PaperTable:
 
 def _who_table(field: Field, topics: Topics) -> PaperTable:
     def best(part: Field, kind: str) -> str | None:
-        table = leaders(part, kind).head(_BEST).query("documents > 1")
+        table = leaders(part, kind).head(_BEST)
+        table = table[table["documents"] > 1]
         return "; ".join(f"{one.name} ({one.documents:,})" for one in table.itertuples()) or None
 
     noun, each = topics.noun, parts(field, topics).values()

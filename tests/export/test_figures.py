@@ -41,7 +41,7 @@ def drawn_labels(draw_figure, monkeypatch):
     def record(label, renderer):
         draw(label, renderer)
         if label.get_visible() and label.get_text():
-            labels.append((label.get_text(), label.get_window_extent(renderer)))
+            labels.append((label.get_text(), Text.get_window_extent(label, renderer)))
 
     with print_style(), monkeypatch.context() as patch:
         patch.setattr(Text, "draw", record)

@@ -23,6 +23,7 @@ class _Page(NamedTuple):
 _PAGES = {
     "data": _Page("Start", "Data", "upload_file"),
     "train": _Page("Start", "Train", "play_circle"),
+    "field": _Page("Explore", "The field", "bar_chart"),
     "topics": _Page("Explore", "Topics", "category"),
     "map": _Page("Explore", "Map", "hub"),
     "document": _Page("Explore", "Document", "article"),
