@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Literal, TypeAlias
+from urllib.parse import quote_plus
 
 from lantm_core.data.progress import Progress, Step
 from lantm_core.sources.client import FIELDS, PAGE_SIZE, OpenAlex, Query, Work
 
 Kind: TypeAlias = Literal["doi", "pmid", "openalex"]
 
-# Half a page, since OpenAlex has several works for some DOIs, and an address has at most 8 KB.
+# Half a page, since OpenAlex has several works for some DOIs.
 _BATCH = 50
+# An address has at most 4 KB, which fifty of the long DOIs of the 1990s would pass.
+_LONGEST_FILTER = 3_500
 # Commas, bars and spaces would end the value. Few DOIs have one, and those go unasked.
 _FORMS: dict[Kind, str] = {
     "doi": r"10\.\d{4,9}/[^\s,|\"]{1,100}",
@@ -29,13 +32,14 @@ def fetch_works(
 ) -> Iterator[Work]:
     """Those that OpenAlex knows. Nothing is sent that doesn't have the form of its `kind`."""
     asked = sorted({one for one in identifiers if re.fullmatch(_FORMS[kind], one)})
-    for start in range(0, len(asked), _BATCH):
+    done = 0
 
-        def report(stage: str, done: int = start) -> None:
-            progress(Step(stage, done, len(asked)))
+    def report(stage: str) -> None:
+        progress(Step(stage, done, len(asked)))
 
+    for batch in _batches(asked):
         query: Query = {
-            "filter": f"{kind}:{'|'.join(asked[start : start + _BATCH])}",
+            "filter": f"{kind}:{'|'.join(batch)}",
             "select": ",".join(fields),
             "per_page": PAGE_SIZE,
         }
@@ -44,3 +48,15 @@ def fetch_works(
         yield from first.results
         for number in range(2, -(-first.meta.count // PAGE_SIZE) + 1):
             yield from client.page(query | {"page": number}, report).results
+        done += len(batch)
+
+
+def _batches(identifiers: Iterable[str]) -> Iterator[list[str]]:
+    batch: list[str] = []
+    for one in identifiers:
+        if len(batch) == _BATCH or len(quote_plus("|".join([*batch, one]))) > _LONGEST_FILTER:
+            yield batch
+            batch = []
+        batch.append(one)
+    if batch:
+        yield batch

@@ -13,6 +13,7 @@ from lantm_core.pipeline.cited_works import add_documents, fetch_titles, write_c
 from lantm_core.pipeline.importing import import_corpus, import_new_documents
 from lantm_core.pipeline.look_up import write_answers
 from lantm_core.sources.client import OpenAlex
+from lantm_core.sources.identifiers import fetch_works
 from tests.support.openalex import Reply, ris
 
 LOOK_UP = ImportSettings(look_up=True)
@@ -53,6 +54,14 @@ def test_an_ris_file_gains_its_citations(openalex, saved, write, tmp_path):
     assert len(pd.read_csv(out / "outside_works.csv")) == 6
     assert len(openalex.requests) == 5
     assert not any("Climate" in request.address for request in openalex.requests)
+
+
+def test_long_dois_stay_within_the_longest_address(openalex):
+    dois = [f"10.1002/(sici)1097-4571(199009)41:6<{n}::aid-asi1>3.0.co;2-9" for n in range(60)]
+    openalex.works = [{"id": doi, "doi": f"https://doi.org/{doi}"} for doi in dois]
+    with OpenAlex() as client:
+        assert {work["id"] for work in fetch_works(client, "doi", dois, silent)} == set(dois)
+    assert len(openalex.requests) == 2
 
 
 def test_so_it_does_with_real_works(openalex, real_data, write):

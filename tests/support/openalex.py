@@ -131,7 +131,7 @@ class StandIn:
         price = 10 if ".search" in query.get("filter", "") else 1
         try:
             _refuse_if(url.path != "/works", "Not found", 404)
-            _refuse_if(len(address) > 8190, "Request URL too long")
+            _refuse_if(len(address) > 4094, "Request URL too long")
             self._admit(key, query, price)
             body = self._list(query)
         except Reply as refusal:
