@@ -38,6 +38,16 @@ class Exclusion(BaseModel):
     titles: tuple[str, ...]
 
 
+class ReferenceCounts(BaseModel):
+    """Unlike the files' counts, these hold a document's references once, however often it came.
+
+    listed: the entries of each document's longest list. resolved: the documents that they name.
+    """
+
+    listed: int = 0
+    resolved: int = 0
+
+
 class ImportReport(BaseModel):
     """What the import did, so that nothing is dropped or added silently.
 
@@ -48,6 +58,7 @@ class ImportReport(BaseModel):
     files: list[FileReport] = []
     records_read: int = 0
     duplicates_merged: int = 0
+    references: ReferenceCounts | None = None  # not in format 1
     exclusions: list[Exclusion] = []
     unmatched_links: int = 0
     unmatched_examples: list[str] = []

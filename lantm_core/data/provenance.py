@@ -9,7 +9,9 @@ OPENALEX_ID = "openalex_id"
 
 
 class SearchRecord(BaseModel):
-    """limits: the years and types, in words. taken: which works, if not all that matched."""
+    """limits: the years and types, in words. taken: which works, if not all that matched.
+    wanted: how many were asked for.
+    """
 
     database: str = ""
     query: str = ""
@@ -17,6 +19,7 @@ class SearchRecord(BaseModel):
     limits: str = ""
     matched: int | None = None
     taken: str = ""
+    wanted: int = 0
 
     def sentence(self) -> str:
         """For the methods."""

@@ -102,6 +102,9 @@ def add_documents(corpus: Corpus, files: Sequence[Input], progress: Progress = s
     report.files += reports
     report.records_read += len(merged.records)
     report.duplicates_merged += len(merged.duplicates)
+    if report.references:
+        report.references.listed += cited.counts.listed
+        report.references.resolved += cited.counts.resolved + len(gained)
     enlarged = replace(
         corpus,
         documents=documents,

@@ -62,7 +62,10 @@ def merge_tables(
         "kept_file": names[leaders[gone]],
         "matched_by": rules[gone],
     }
-    merges = pd.DataFrame(duplicates, dtype="str")
+    for name in ("authors", "year", "journal", "doi"):  # by which to judge a merge
+        duplicates[name] = records[name].iloc[gone].astype("str").array
+        duplicates[f"kept_{name}"] = records[name].iloc[leaders[gone]].astype("str").array
+    merges = pd.DataFrame(duplicates, dtype="str").fillna("")
     return Merged(unify_spellings(documents), records, references, merges)
 
 

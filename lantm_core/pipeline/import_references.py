@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lantm_core.data.corpus import Corpus
+from lantm_core.data.corpus import Corpus, ReferenceCounts
 from lantm_core.data.progress import Progress
 from lantm_core.pipeline.import_links import link_frame
 
@@ -21,13 +21,16 @@ class Cited:
     outside_works: pd.DataFrame
     outside_citations: pd.DataFrame
     resolved: np.ndarray
+    counts: ReferenceCounts
 
 
 def cited_works(references: pd.DataFrame, records: pd.DataFrame, progress: Progress) -> Cited:
-    """references: document, reference and incoming. Outside works come most cited first."""
+    """references: as in `Merged`. Outside works come most cited first."""
     if references.empty:
-        none = Corpus(pd.DataFrame())
-        return Cited(none.links, none.outside_works, none.outside_citations, np.empty(0, bool))
+        none, resolved = Corpus(pd.DataFrame()), np.empty(0, bool)
+        return Cited(
+            none.links, none.outside_works, none.outside_citations, resolved, ReferenceCounts()
+        )
     from lantm_core.citations.resolving import resolve
 
     found = resolve(references["reference"], records, progress)
@@ -44,6 +47,16 @@ def cited_works(references: pd.DataFrame, records: pd.DataFrame, progress: Progr
     order = np.argsort(-citers, kind="stable")
     outside["work"] = np.argsort(order)[outside["work"]]
     works = found.take_works(order[: np.count_nonzero(citers)])
-    return Cited(
-        links, works, outside.sort_values(["document", "work"], ignore_index=True), resolved
+    outside = outside.sort_values(["document", "work"], ignore_index=True)
+    return Cited(links, works, outside, resolved, _counts(references, found.document))
+
+
+def _counts(references: pd.DataFrame, named: np.ndarray) -> ReferenceCounts:
+    """named: the document that each reference is, or -1."""
+    own = references[["document", "record"]].assign(named=named)[~references["incoming"]]
+    lengths = own.groupby(["document", "record"]).size()
+    inside = own[own["named"].ge(0) & own["named"].ne(own["document"])]
+    return ReferenceCounts(
+        listed=lengths.groupby("document").max().sum(),
+        resolved=len(inside.drop_duplicates(["document", "named"])),
     )

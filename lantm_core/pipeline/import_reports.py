@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from lantm_core.data.corpus import Corpus, FileReport
 from lantm_core.data.provenance import CITED_WORKS_KEY, SEARCH_KEY, CitedWorksRecord, SearchRecord
 from lantm_core.pipeline.import_documents import Merged
-from lantm_core.readers.databases import DATABASES
+from lantm_core.readers.databases import DATABASES, IDENTIFIERS
 from lantm_core.readers.records import list_some
 from lantm_core.readers.table import Table
 
@@ -59,6 +59,13 @@ def fetched_as(table: Table, key: str, kind: type[Record]) -> Record | None:
 
 def _gaps(table: Table, report: FileReport) -> list[str]:
     missing = []
+    if report.search and report.records < report.search.wanted:
+        missing.append(
+            f"It holds only {report.records:,} of the search's {report.search.wanted:,} works. "
+            "Search again to get them all."
+        )
+    if table.database == IDENTIFIERS and report.without_abstract == report.records:
+        return [f"It holds only identifiers. {DATABASES[IDENTIFIERS].how_to_export}"]
     if report.without_abstract > _TOLERATED_GAP * report.records:
         missing.append(
             f"{report.without_abstract:,} of {report.records:,} records have no abstract or text, "
@@ -79,7 +86,8 @@ def corpus_warnings(corpus: Corpus, records: pd.DataFrame) -> list[str]:
     """What concerns no one file."""
     warnings = []
     documents = corpus.documents
-    if (blank := documents["id"][documents["title"].eq("") & documents["text"].eq("")]).size:
+    blank = documents["id"][documents["title"].eq("") & documents["text"].eq("")]
+    if blank.size and (blank.size < len(documents) or len(corpus.links)):
         warnings.append(
             f"{blank.size:,} documents have neither title nor text, and are kept for their links: "
             f"{list_some(blank.array)}."

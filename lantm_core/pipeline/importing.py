@@ -50,6 +50,7 @@ def build_corpus(inputs: Inputs, settings: ImportSettings, progress: Progress) -
     records = with_looked_up(merged.records, merged.documents)
     cited = cited_works(merged.references, records, progress)
     report.files = document_reports(inputs.documents, merged, cited.resolved)
+    report.references = cited.counts
     match = partial(match_names, records=records)
     listed = _listed(inputs, report, match, match)
     links = distinct_links([*listed, cited.links], len(merged.documents))

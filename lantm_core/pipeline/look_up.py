@@ -64,7 +64,7 @@ def identifiers(documents: pd.DataFrame) -> pd.DataFrame:
 
 def lacks_all_words(corpus: Corpus) -> bool:
     """Whether this is a bare list of identifiers, which is of no use before a look-up."""
-    is_blank = bool(_is_empty(corpus.documents[["title", "text"]]).all())
+    is_blank = bool(corpus.documents[["title", "text"]].eq("").all(axis=None))
     return is_blank and corpus.links.empty and not identifiers(corpus.documents).empty
 
 
@@ -249,7 +249,8 @@ def _without_blanks(merged: Merged, unknown: pd.Index, report: ImportReport) -> 
     ids = tuple(documents["id"][gone])
     report.exclusions.append(Exclusion(reason=NOT_FOUND, ids=ids, titles=("",) * len(ids)))
     report.warnings.append(
-        f"Left out {len(ids):,} identifiers that OpenAlex doesn't know: {list_some(list(ids))}."
+        f"Left out {len(ids):,} identifier{'s' * (len(ids) > 1)} that OpenAlex doesn't know: "
+        f"{list_some(list(ids))}."
     )
     rows = np.where(gone, -1, np.cumsum(~gone) - 1)
     return replace(

@@ -58,6 +58,7 @@ def write_search(
         limits=", ".join(filter(None, ["in titles and abstracts", search.limits])),
         matched=matched,
         taken=_taken(search) if matched > search.most else "",
+        wanted=fetch.wanted,
     )
     written = write_works(file, fetch.works(), {SEARCH_KEY: record.model_dump()})
     if written < fetch.wanted * (1 - _TOLERATED_LOSS):

@@ -355,6 +355,17 @@ def test_a_merge_can_be_undone(load):
     assert first in set(corpus.documents["id"])
 
 
+def test_a_merged_documents_references_count_once_and_both_records_are_shown(load):
+    alone = load({"w.txt": papers.wos_plain()})
+    both = load({"w.txt": papers.wos_plain(), "s.csv": papers.scopus_csv()})
+    assert both.report.references == alone.report.references
+    assert both.report.references.listed == alone.report.files[0].references
+    assert both.report.references.resolved == len(CITATIONS)
+    years = sorted(str(paper.year) for paper in PAPERS)
+    assert sorted(both.duplicates["year"]) == sorted(both.duplicates["kept_year"]) == years
+    assert both.duplicates[["authors", "kept_authors", "journal"]].ne("").all(axis=None)
+
+
 def test_the_order_of_files_changes_nothing(load):
     files = {"s.csv": papers.scopus_csv(), "w.txt": papers.wos_plain(), "r.ris": papers.ris()}
     files |= {"t.csv": "title,text\nGraphs,drawing large graphs\n"}

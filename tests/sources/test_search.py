@@ -146,6 +146,7 @@ def test_a_work_that_slips_to_the_next_page_is_written_once(openalex, search):
     result = search("climate")
     assert ids(result.works) == ids(works[:199] + works[200:])
     assert "239 of the 240" in result.stderr
+    assert "only 239 of the search's 240 works" in import_corpus([result.path]).report.warnings[0]
 
 
 def test_without_out_it_only_counts(openalex):

@@ -62,7 +62,7 @@ def trained(workspace, corpus):
 def test_past_the_limit_the_user_chooses(openalex, workspace, open_page, started):
     workspace.memory.update({"search-most": 100})
     page = open_page("data")
-    control(page.text_input, "Words in the title or abstract").set_value("climate").run()
+    control(page.text_input, "Words in the title or abstract").set_value("climate NOT x").run()
     assert not openalex.requests
     control(page.text_input, "OpenAlex key").set_value(KEY).run()
     page.button("search-button").click().run()
@@ -74,6 +74,7 @@ def test_past_the_limit_the_user_chooses(openalex, workspace, open_page, started
     control(page.button, "Fetch 100 works").click().run()
     [file] = current_draft(workspace).corpus.report.files
     assert (file.name, file.records) == ("climate (OpenAlex).jsonl", 100)
+    assert "matched 240 works, of which we took the 100 most cited" in words(page)
     assert {request.headers["Authorization"] for request in openalex.requests} == {f"Bearer {KEY}"}
     assert KEY not in words(page) + str(workspace.memory.values)
     assert control(open_page("data").text_input, "OpenAlex key").value == ""
@@ -119,6 +120,15 @@ def test_a_look_up_is_a_file_that_the_methods_name(openalex, workspace, open_pag
     project = trained(workspace, current_draft(workspace).corpus)
     assert "we looked up 90 documents in OpenAlex" in methods_paragraph(project)
     assert train_arguments(project.run)[2:5] == Uploads(workspace).request.names
+
+
+def test_a_bare_list_of_dois_leads_to_look_up_and_then_on(openalex, workspace, open_page, started):
+    upload(workspace, "dois.txt", "\n".join(work["doi"] for work in openalex.works[:30]))
+    page = open_page("data")
+    assert "holds only identifiers" in words(page)
+    assert "kept for their links" not in words(page)
+    assert "Continue to Train" not in [button.label for button in page.button]
+    assert control(page.button("look-up").click().run().button, "Continue to Train")
 
 
 def test_missed_papers_get_titles_and_join_the_collection(

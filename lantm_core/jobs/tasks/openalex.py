@@ -1,6 +1,7 @@
 """What the app fetches from OpenAlex. Each task goes on where it stopped, when it is run again."""
 
 import re
+import textwrap
 from io import BytesIO
 from typing import ClassVar
 
@@ -42,12 +43,17 @@ class SearchTask(OpenAlexTask):
     search: SearchSettings
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
-        words = " ".join(re.findall(r"\w+", self.search.query))
         uploads, file = Uploads(workspace), BytesIO()
         with connect(workspace, self.key) as client:
             write_search(client, self.search, file, progress)
-            uploads.add(f"{words[:_LETTERS_OF_A_NAME].strip()} (OpenAlex).jsonl", file.getvalue())
+            uploads.add(_file_name(self.search.query), file.getvalue())
         ImportTask(revision=uploads.request.revision).run(workspace, progress)
+
+
+def _file_name(query: str) -> str:
+    """The first words that are wanted, without the operators."""
+    words = re.findall(r"(?!(?:AND|OR)\b)\b\w+", re.split(r"(?<=.)\bNOT\b", query)[0])
+    return f"{textwrap.wrap(' '.join(words) or 'Search', _LETTERS_OF_A_NAME)[0]} (OpenAlex).jsonl"
 
 
 class LookUpTask(OpenAlexTask):

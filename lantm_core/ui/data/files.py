@@ -4,20 +4,20 @@ from html import escape
 
 import streamlit as st
 
-from lantm_core.data.corpus import FileReport
+from lantm_core.data.corpus import FileReport, ImportReport
 from lantm_core.pipeline.import_reports import file_summary
 from lantm_core.project.uploads import Outcome
 from lantm_core.readers.inputs import LOOSE_NOTES
 from lantm_core.ui.data.changes import remove, uploads
-from lantm_core.ui.shared.widgets import notice
+from lantm_core.ui.shared.widgets import literal, notice
 
 _ALWAYS_SHOWN = 12
 _MOST_FAULTS = 5
 
 
-def file_list(names: list[str], reports: list[FileReport], outcome: Outcome) -> None:
+def file_list(names: list[str], report: ImportReport, outcome: Outcome) -> None:
     """One entry for each upload, with all that it held. Loose notes share one entry."""
-    known = [report.name for report in reports] + [table.name for table in outcome.tables]
+    known = [file.name for file in report.files] + [table.name for table in outcome.tables]
     holders = {_holder(name) for name in [*known, *outcome.unreadable]}
     has_notes = LOOSE_NOTES in holders and LOOSE_NOTES not in names
     entries = {name: [name] for name in names if name in holders or not has_notes}
@@ -31,11 +31,11 @@ def file_list(names: list[str], reports: list[FileReport], outcome: Outcome) -> 
     sound = [name for name in entries if not faults[name]]
     with st.container(border=True, gap="xsmall"):
         for name in [*filter(faults.__getitem__, entries), *sound[:_ALWAYS_SHOWN]]:
-            _entry(name, entries[name], reports, faults[name])
+            _entry(name, entries[name], report, faults[name])
         if rest := sound[_ALWAYS_SHOWN:]:
             with st.expander(f"{len(rest):,} more, all readable"):
                 for name in rest:
-                    _entry(name, entries[name], reports, [])
+                    _entry(name, entries[name], report, [])
 
 
 def left_out_notice() -> None:
@@ -53,14 +53,18 @@ def _listed(names: list[str]) -> str:
     return ", ".join(names[:_MOST_FAULTS]) + f" and {more:,} more" * (more > 0)
 
 
-def _entry(name: str, files: list[str], reports: list[FileReport], faults: list[str]) -> None:
-    own = [report for report in reports if _holder(report.name) == name]
+def _entry(name: str, files: list[str], whole: ImportReport, faults: list[str]) -> None:
+    own = [report for report in whole.files if _holder(report.name) == name]
     state = "Not imported yet" * (name in uploads().waiting)
+    if whole.look_up and name in whole.look_up.files:
+        state = "What OpenAlex filled in. Remove it to undo the look-up."
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.html("".join(map(_described, own)) or _line(name, "", state))
         if st.button("Remove", key=f"remove-{name}", type="tertiary"):
             remove(files)
     for report in own:
+        if report.search:
+            literal(report.search.sentence(), "caption")
         for advice in report.advice:
             notice(advice if len(own) == 1 else f"{report.name}: {advice}", "warning")
     _faults(faults)

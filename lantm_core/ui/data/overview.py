@@ -4,8 +4,10 @@ from functools import partial
 
 import streamlit as st
 
+from lantm_core.data.corpus import ImportReport
 from lantm_core.export.corpus_tables import IMPORT_FILES
 from lantm_core.jobs.tasks.importing import ImportTask
+from lantm_core.pipeline.look_up import lacks_all_words
 from lantm_core.project.drafts import Draft
 from lantm_core.project.uploads import Outcome, Request
 from lantm_core.ui.data import changes
@@ -35,7 +37,7 @@ def actions(draft: Draft | None, request: Request, outcome: Outcome) -> None:
                 changes.start_again(draft)
         if is_stale and st.button("Import these files", type="primary"):
             changes.import_again()
-        if draft and not is_stale:
+        if draft and not is_stale and not lacks_all_words(draft.corpus):
             icon = ":material/arrow_forward:"
             if st.button("Continue to Train", type="primary", icon=icon, icon_position="right"):
                 navigation.go("train")
@@ -44,7 +46,7 @@ def actions(draft: Draft | None, request: Request, outcome: Outcome) -> None:
 def files(draft: Draft | None, request: Request, outcome: Outcome) -> None:
     report = draft.corpus.report if draft and draft.id == outcome.draft else None
     if request.names:
-        file_list(request.names, report.files if report else [], outcome)
+        file_list(request.names, report or ImportReport(), outcome)
     if outcome.error and outcome.error != "\n".join(outcome.unreadable.values()):
         notice(outcome.error, "error")
     # What concerns one file is shown beside it.
