@@ -6,14 +6,14 @@ from lantm_core.export.csv import csv_bytes
 from lantm_core.export.link_tables import missed_papers
 from lantm_core.export.ris import missed_ris
 from lantm_core.ui.missed.fetching import openalex_actions
-from lantm_core.ui.missed.reading_list import missed_list
+from lantm_core.ui.missed.reading_list import missed_list, sifting_controls
 from lantm_core.ui.shared.picking import topic_choice
 from lantm_core.ui.shared.session import require_project
 from lantm_core.ui.shared.widgets import download, empty_state, page_header
 
 page_header(
     "Papers you missed",
-    "The works that each topic's documents cite most, but that are not in your collection.",
+    "The works that each topic's documents cite, but that are not in your collection.",
 )
 project = require_project()
 if project.run.corpus.outside_citations.empty:
@@ -25,14 +25,16 @@ if project.run.corpus.outside_citations.empty:
     )
     st.stop()
 
-with st.container(horizontal=True, vertical_alignment="bottom"):
+choices = st.container(horizontal=True, vertical_alignment="bottom")
+sifting = sifting_controls(project)
+with choices:
     topic = topic_choice(project, "missed-topic")
     name = "missed_papers" if topic is None else f"missed_papers_topic_{topic}"
-    download("CSV", lambda: csv_bytes(missed_papers(project, topic)), f"{name}.csv")
+    download("CSV", lambda: csv_bytes(missed_papers(project, topic, sifting)), f"{name}.csv")
     download(
         "RIS, for Zotero or EndNote",
-        lambda: missed_ris(missed_papers(project, topic)),
+        lambda: missed_ris(missed_papers(project, topic, sifting)),
         f"{name}.ris",
     )
-openalex_actions(project, topic)
-missed_list(project, topic)
+openalex_actions(project, topic, sifting)
+missed_list(project, topic, sifting)

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lantm_core.analysis.links.missed import citing_documents, missed_works
+from lantm_core.analysis.links.missed import USUAL, Sifting, citing_documents, missed_works
 from lantm_core.analysis.links.reasons import explain_links
 from lantm_core.project.cited_works import missed_corpus
 from lantm_core.project.project import Project
@@ -12,7 +12,9 @@ def predicted_links(project: Project, suggestions: pd.DataFrame | None = None) -
     """source and target (ids), rank, score and reason: of the run's own suggestions by default."""
     run = project.run
     ids = run.corpus.documents["id"].array
-    pairs = run.suggestions if suggestions is None else suggestions
+    pairs = suggestions
+    if pairs is None:
+        pairs = run.corpus.in_input_order(run.suggestions, run.suggestions["source"])
     return pairs.assign(
         source=ids.take(pairs["source"].to_numpy()),
         target=ids.take(pairs["target"].to_numpy()),
@@ -21,10 +23,12 @@ def predicted_links(project: Project, suggestions: pd.DataFrame | None = None) -
     )
 
 
-def missed_papers(project: Project, topic: int | None = None) -> pd.DataFrame:
-    """The outside works that one topic, or each, cites most. `cited_by` has every citing id."""
+def missed_papers(
+    project: Project, topic: int | None = None, sifting: Sifting = USUAL
+) -> pd.DataFrame:
+    """The outside works that one topic, or each, misses. `cited_by` has every citing id."""
     corpus, topics = missed_corpus(project), project.topics
-    found = missed_works(corpus, topics)
+    found = missed_works(corpus, topics, sifting=sifting)
     if topic is not None:
         found = found[found["topic"] == topic].reset_index(drop=True)
     works = corpus.outside_works.iloc[found["work"]].reset_index(drop=True)
@@ -34,4 +38,5 @@ def missed_papers(project: Project, topic: int | None = None) -> pd.DataFrame:
         found.drop(columns="work")
         .join(works[["title", "authors", "year", "doi", "reference"]])
         .assign(cited_by=["; ".join(ids[rows]) for rows in citing_documents(corpus, found["work"])])
+        .join(works.reindex(columns=["journal", "volume", "page"], fill_value=""))
     )

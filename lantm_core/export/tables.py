@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 
 from lantm_core.analysis.topics.coherence import most_probable
+from lantm_core.analysis.topics.documents import topic_documents
 from lantm_core.analysis.topics.relevance import relevant_words, word_marginal
 from lantm_core.data.fit import Floats
+from lantm_core.data.themes import Themes
 from lantm_core.data.topics import Topics
 from lantm_core.export.link_tables import predicted_links
 from lantm_core.export.outcome_tables import outcome_tables
@@ -16,23 +18,44 @@ from lantm_core.project.stability import topic_stability
 
 _WORDS_PER_TOPIC = 50
 _SUMMARY_WORDS = 10
+_TITLES = ["typical_title_1", "typical_title_2", "typical_title_3"]
 
 
 def topics_table(project: Project) -> pd.DataFrame:
-    """With `found_in` and `runs` once the topics' stability has been measured."""
-    topics, stability = project.topics, topic_stability(project)
+    """With `theme` and `note` if any topic has one, and `found_in` and `runs` once measured."""
+    topics, themes, stability = project.topics, project.themes, topic_stability(project)
+    table = _summary(project, topics)
+    if themes:
+        table["theme"] = np.array(themes.names)[themes.of_topics]
+    if any(topics.notes):
+        table["note"] = topics.notes
+    if stability is None:
+        return table
+    return table.assign(found_in=stability["found"], runs=stability["runs"])
+
+
+def themes_table(project: Project, themes: Themes) -> pd.DataFrame:
+    """As `topics_table`, with the numbers of each theme's `topics`."""
+    own = ["; ".join(map(str, themes.topic_numbers(number))) for number in themes.numbers]
+    return _summary(project, themes).assign(topics=own)
+
+
+def _summary(project: Project, topics: Topics) -> pd.DataFrame:
+    """`documents` counts those with it as main topic. The typical titles are among them."""
+    run = project.run
     table = pd.DataFrame(
         {
-            "topic": topics.numbers,
+            topics.noun: topics.numbers,
             "name": topics.names,
             "share": topics.shares,
             "coherence": topics.coherence.round(4),
             "words": [", ".join(words[:_SUMMARY_WORDS]) for words in topics.words],
+            "documents": np.bincount(topics.main, minlength=len(topics)),
         }
     )
-    if stability is None:
-        return table
-    return table.assign(found_in=stability["found"], runs=stability["runs"])
+    typical = (topic_documents(run, topics, number)[: len(_TITLES)] for number in topics.numbers)
+    titles = [dict(zip(_TITLES, run.corpus.headings.iloc[rows], strict=False)) for rows in typical]
+    return table.join(pd.DataFrame(titles, columns=_TITLES).fillna(""))
 
 
 def topic_words_table(project: Project) -> pd.DataFrame:

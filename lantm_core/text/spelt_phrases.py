@@ -35,7 +35,7 @@ _FRAGMENT = 0.7  # a phrase is only a part if this share of its uses are in one 
 _NOUN = 0.4  # of a noun's uses, at least this share end a phrase
 _HEADING = 1.5  # a subject is in titles and keywords this many times as often as other phrases
 _PROPER = 0.8  # of a name's uses inside sentences, at least this share have its capital
-_USUAL = 0.3  # of the uses: enough to show a phrase in the plural, or with its acronym
+_PLURAL = 0.2  # of the uses: enough to show a phrase in the plural
 _LINKING_WORDS = frozenset({"of", "de", "del", "do", "da", "di", "du", "des", "der", "van"})
 _ARTICLES = frozenset({"the", "a", "an", "their", "its", "our", "these", "this", "how"})
 _NO_NOUN = re.compile(r"(?:[^e]ed|[^bm]ly|(?<!anom)(?<!fam)[ai]ly|ous|ful|[^m]ical|driven)$")
@@ -86,7 +86,8 @@ class _Reading:
         """At these `places`, Markov, DNA and fMRI keep their capitals, and "Hidden" does not."""
         typed = Counter(self.stream.forms[form] for form in self.stream.ids[places])
         usual = next(f for f, _ in typed.most_common() if word in (f.lower(), f.lower()[:-1]))
-        if any(part[1:] != part[1:].lower() for part in usual.split("-")):
+        is_mixed = any(part[1:] != part[1:].lower() for part in usual.split("-"))
+        if is_mixed or (usual[0].islower() and not usual.islower()):  # as "sub-Saharan" is
             return usual[: len(word)]
         telling = self._is_capital[places[self.shows_case[places]]]
         capitals = (
@@ -127,9 +128,11 @@ class Phrases:
     def spelling(self, phrase: int) -> str:
         """As it would be written inside a sentence."""
         long, *short = self._places(phrase)
-        if not short or len(short[0]) < _USUAL * (len(long) + len(short[0])):
+        if not short:
             return self._spell(long)
-        return f"{self._spell(long)} ({self._spell(short[0], plural=False)})"
+        acronym, used = self._spell(short[0], plural=False), len(short[0]) / len(long)
+        is_known = used >= (2 if len(acronym) == 2 else 0.5)  # two letters are often a paper's own
+        return self._spell(long) + f" ({acronym})" * is_known
 
     def _places(self, phrase: int) -> list[NDArray[np.intp]]:
         """(uses, words) positions for each length that the phrase has, longest first."""
@@ -145,7 +148,7 @@ class Phrases:
         usual = spellings.most_common(1)[0][0]
         for other, count in spellings.most_common(3):
             is_plural = other[-1].endswith("s") and not usual[-1].endswith("s")
-            if plural and is_plural and count >= _USUAL * len(places):
+            if plural and is_plural and count >= _PLURAL * len(places):
                 usual = other
         words = [reading.in_case(word, places[:, n]) for n, word in enumerate(usual)]
         return _CJK_GAP.sub("", " ".join(words).replace("- ", "-"))

@@ -1,4 +1,6 @@
-"""The works outside the corpus that each topic's documents cite most."""
+"""The works outside the corpus that each topic's documents cite."""
+
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,21 @@ from lantm_core.data.topics import Topics
 PER_TOPIC = 25
 
 
-def missed_works(corpus: Corpus, topics: Topics, per_topic: int = PER_TOPIC) -> pd.DataFrame:
+class Sifting(NamedTuple):
+    """particular: rank by how particular a work is to the topic, not by its citations alone.
+    years: the first and last year of the works to list. None lists undated works too.
+    """
+
+    particular: bool = True
+    years: tuple[int, int] | None = None
+
+
+USUAL = Sifting()
+
+
+def missed_works(
+    corpus: Corpus, topics: Topics, per_topic: int = PER_TOPIC, sifting: Sifting = USUAL
+) -> pd.DataFrame:
     """topic, rank, work (a row of `outside_works`), citations and all_citations.
 
     `citations` come from the documents whose main topic it is. Between equals, the work goes first
@@ -25,12 +41,29 @@ def missed_works(corpus: Corpus, topics: Topics, per_topic: int = PER_TOPIC) -> 
         }
     )
     found = cites.groupby(["topic", "work"])["weight"].agg(citations="size", weight="sum")
-    found = found.reset_index().sort_values(
-        ["topic", "citations", "weight"], ascending=[True, False, False]
-    )
-    found = found.groupby("topic").head(per_topic).drop(columns="weight").reset_index(drop=True)
+    found = found.reset_index()
+    found["all_citations"], found["score"] = np.bincount(works)[found["work"]], found["citations"]
+    if sifting.particular:
+        citers = np.bincount(topics.main_numbers[np.unique(documents)])
+        found["score"] = _particularity(found, citers[found["topic"]] / max(citers.sum(), 1))
+    if sifting.years:
+        years = corpus.outside_works["year"].iloc[found["work"]]
+        found = found[years.between(*sifting.years).fillna(False).to_numpy(bool)]
+    order = {"topic": True, "score": False, "weight": False}
+    found = found[found["score"] > 0].sort_values(list(order), ascending=list(order.values()))
+    found = found.groupby("topic").head(per_topic).drop(columns=["weight", "score"])
     found.insert(1, "rank", found.groupby("topic").cumcount() + 1)
-    return found.assign(all_citations=np.bincount(works)[found["work"]])
+    return found.reset_index(drop=True)
+
+
+def _particularity(found: pd.DataFrame, due: NDArray[np.float64]) -> pd.Series:
+    """citations · own, where `own` is the topic's share of all of the work's citations.
+
+    `due` is its share of the citing documents. A work that all topics cite alike scores 0: `own`
+    must be twice `due`, or for a very large topic halfway from there to 1.
+    """
+    own = found["citations"] / found["all_citations"]
+    return found["citations"] * own * (own >= np.minimum(2 * due, (1 + due) / 2))
 
 
 def citing_documents(corpus: Corpus, works: pd.Series) -> list[NDArray[np.int64]]:

@@ -9,7 +9,7 @@ import numpy as np
 
 from lantm_core.analysis.topics.coherence import npmi
 from lantm_core.analysis.topics.edits import replay
-from lantm_core.analysis.topics.names import namer, word_name
+from lantm_core.analysis.topics.names import has_phrase_names, namer, word_name
 from lantm_core.analysis.topics.relevance import relevant_words, word_marginal
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import Floats, TopicFit
@@ -57,11 +57,6 @@ def named_topics(run: Run, edits: Sequence[Edit] = ()) -> Topics:
             groups[number].members, names.values()
         )
     return replace(topics, names=tuple(names.values()))
-
-
-def has_phrase_names(run: Run, edits: Sequence[Edit]) -> bool:
-    """A project of format 1 goes on showing first words, until its user takes up a newer name."""
-    return bool(run.record.names) or any(edit.named_by == SUGGESTED for edit in edits)
 
 
 def view_themes(run: Run, topics: Topics) -> Themes | None:

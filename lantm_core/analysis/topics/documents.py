@@ -23,9 +23,19 @@ _SEARCHED = ("title", "text", "authors", "doi", "id")
 
 def typical_documents(run: Run, topics: Topics, number: int, count: int) -> Rows:
     """The rows with the most of a topic, in their own words as well as with their links."""
+    return largest(_typicality(run, topics, number), count)
+
+
+def topic_documents(run: Run, topics: Topics, number: int) -> Rows:
+    """Every document whose main topic is `number`, the most typical first."""
+    own = np.flatnonzero(topics.main_numbers == number)
+    return own[largest(_typicality(run, topics, number)[own], len(own))]
+
+
+def _typicality(run: Run, topics: Topics, number: int) -> NDArray[np.float64]:
     column = topics.column(number)
     worded = run.fit.text_theta[:, np.array(topics.members[column]) - 1].sum(axis=1)
-    return largest((topics.theta[:, column] + worded) * _evidence(run), count)
+    return np.asarray((topics.theta[:, column] + worded) * _evidence(run))
 
 
 def most_cited_documents(corpus: Corpus, topics: Topics, number: int, count: int) -> Rows:

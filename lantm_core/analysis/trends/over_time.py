@@ -41,9 +41,7 @@ def share_by_year(topics: Topics, years: Doubles) -> pd.DataFrame:
     counts = pd.DataFrame(is_main).groupby(years[~np.isnan(years)]).sum().to_numpy()
     overall = theta.mean(axis=0)
     dispersion = theta.var(axis=0) / np.maximum(overall * (1 - overall), 1e-12)
-    pull = 1.96**2 * dispersion / sizes.to_numpy()[:, None]
-    centre = (share + pull / 2) / (1 + pull)
-    margin = np.sqrt(pull * np.abs(share * (1 - share)) + pull**2 / 4) / (1 + pull)
+    low, high = wilson_interval(share, sizes.to_numpy()[:, None] / np.maximum(dispersion, 1e-12))
     return pd.DataFrame(
         {
             "topic": np.repeat(topics.numbers, len(sizes)),
@@ -51,8 +49,8 @@ def share_by_year(topics: Topics, years: Doubles) -> pd.DataFrame:
             "year": np.tile(sizes.index, len(topics)),
             "documents": np.tile(sizes, len(topics)),
             "share": share.T.ravel(),
-            "low": (centre - margin).T.ravel(),
-            "high": (centre + margin).T.ravel(),
+            "low": low.T.ravel(),
+            "high": high.T.ravel(),
             "topic_documents": counts.T.ravel(),
             "thin": np.tile(sizes < THIN_YEAR, len(topics)),
         }
@@ -75,6 +73,14 @@ def drawn_years(shares: pd.DataFrame) -> pd.DataFrame:
     if table.loc[~table["thin"], "year"].nunique() > 1:
         table.loc[table["thin"], ["share", "low", "high"]] = np.nan
     return table
+
+
+def wilson_interval(share: Doubles, count: NDArray[np.number]) -> tuple[Doubles, Doubles]:
+    """The 95% interval of a `share` of `count` documents."""
+    pull = 1.96**2 / count
+    centre = (share + pull / 2) / (1 + pull)
+    margin = np.sqrt(pull * np.abs(share * (1 - share)) + pull**2 / 4) / (1 + pull)
+    return np.maximum(centre - margin, 0), np.minimum(centre + margin, 1)
 
 
 def topic_trends(topics: Topics, years: Doubles) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from lantm_core.analysis.links.missed import missed_works
+from lantm_core.analysis.links.missed import Sifting, missed_works
 from lantm_core.jobs.tasks.adding import AddWorksTask
 from lantm_core.jobs.tasks.openalex import TitlesTask
 from lantm_core.pipeline.cited_works import work_identifiers
@@ -17,7 +17,7 @@ from lantm_core.ui.shared.state import kept, recall
 from lantm_core.ui.shared.widgets import download, literal, notice
 
 
-def openalex_actions(project: Project, topic: int | None) -> None:
+def openalex_actions(project: Project, topic: int | None, sifting: Sifting) -> None:
     _added_so_far(project)
     if not openalex.is_allowed():
         return
@@ -25,7 +25,7 @@ def openalex_actions(project: Project, topic: int | None) -> None:
     if jobs.watch(AddWorksTask, project=project.id) or jobs.watch(TitlesTask, project=project.id):
         return
     corpus = missed_corpus(project)
-    listed = missed_works(corpus, project.topics)
+    listed = missed_works(corpus, project.topics, sifting=sifting)
     works = corpus.outside_works.iloc[listed["work"].unique()]
     known = works.loc[work_identifiers(works).index]
     _titles(project, known[known["title"].eq("")].index.difference(fetched_titles(project).index))

@@ -7,24 +7,45 @@ from urllib.parse import quote
 import pandas as pd
 import streamlit as st
 
-from lantm_core.analysis.links.missed import PER_TOPIC, citing_documents, missed_works
+from lantm_core.analysis.links.missed import PER_TOPIC, Sifting, citing_documents, missed_works
 from lantm_core.analysis.links.sparse_rows import Rows
 from lantm_core.project.cited_works import missed_corpus
 from lantm_core.project.project import Project
 from lantm_core.ui.shared.document_list import document_link
+from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import literal, notice, topic_chip
 
+_ORDERS = ("Particular to the topic", "Most cited")
 _IN_OVERVIEW = 3
 _MOST_CITERS = 20
 _MOST_AUTHORS = 4
 
 
-def missed_list(project: Project, topic: int | None) -> None:
+def sifting_controls(project: Project) -> Sifting:
+    years = sorted(missed_corpus(project).outside_works["year"].dropna().unique().tolist())
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
+        order = st.segmented_control(
+            "Rank by",
+            _ORDERS,
+            default=_ORDERS[0],
+            required=True,
+            help="A classic that every topic cites shows only under Most cited.",
+            **kept(project, "missed-order"),
+        )
+        period = None
+        if len(years) > 1:
+            span = years[0], years[-1]
+            chosen = st.select_slider("Published", years, span, **kept(project, "missed-years"))
+            period = None if tuple(chosen) == span else chosen
+    return Sifting(order == _ORDERS[0], period)
+
+
+def missed_list(project: Project, topic: int | None, sifting: Sifting) -> None:
     corpus, topics = missed_corpus(project), project.topics
-    found = missed_works(corpus, topics)
+    found = missed_works(corpus, topics, sifting=sifting)
     found = found[found["rank"] <= _IN_OVERVIEW if topic is None else found["topic"] == topic]
     if found.empty:
-        notice("This topic's documents cite nothing outside the collection.")
+        notice("No outside work is left to list. Widen the years, or rank by Most cited.")
         return
     if topic is None:
         literal(

@@ -18,6 +18,8 @@ from lantm_core.ui.shared.share_bars import share_bars
 from lantm_core.ui.shared.widgets import literal, notice, show_figure
 from lantm_core.ui.topics import editing
 from lantm_core.ui.topics.cards import share_strip, times_found
+from lantm_core.ui.topics.naming import other_names_menu
+from lantm_core.ui.topics.reading import all_documents, topic_keywords
 
 _LISTED = 6
 
@@ -29,6 +31,8 @@ def topic_detail(project: Project, number: int) -> None:
         badge = f'<span class="topic-number" style="--topic:{topic_colour(number)}">{number}</span>'
         st.html(badge, width="content")
         editing.name_field(project, number)
+        other_names_menu(project, number)
+    editing.note_field(project, number)
     editing.show_refusal()
     _facts(project, number)
     _flags(project, number)
@@ -38,6 +42,8 @@ def topic_detail(project: Project, number: int) -> None:
         _nearest(project.topics, number)
     with documents:
         _documents(project, number)
+        topic_keywords(project, number)
+    all_documents(project, number)
 
 
 def _toolbar(project: Project, number: int) -> None:

@@ -7,7 +7,8 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from lantm_core.analysis.topics.edits import LONGEST_NAME, replay
+from lantm_core.analysis.topics.edits import LONGEST_NAME, LONGEST_NOTE, replay
+from lantm_core.analysis.topics.names import check_names_differ
 from lantm_core.analysis.topics.similarity import nearest_topics
 from lantm_core.data.topics import Edit, describe_edits
 from lantm_core.errors import LantmError
@@ -16,7 +17,7 @@ from lantm_core.ui.shared.widgets import literal, notice
 
 
 def edit_button(project: Project, label: str, edit: Edit, **button_options: Any) -> None:
-    st.button(label, on_click=_apply, args=(project, edit), **button_options)
+    st.button(label, on_click=apply, args=(project, edit), **button_options)
 
 
 def show_refusal() -> None:
@@ -42,7 +43,7 @@ def undo_button(project: Project) -> None:
 
 
 def name_field(project: Project, number: int) -> None:
-    topics, key = project.topics, _fresh(project, f"name-{number}")
+    topics, key = project.topics, fresh_key(project, f"name-{number}")
     st.text_input(
         "Name",
         topics.names[topics.column(number)],
@@ -50,9 +51,25 @@ def name_field(project: Project, number: int) -> None:
         key=key,
         icon=":material/edit:",
         label_visibility="collapsed",
-        placeholder="Leave empty to name it by its first words",
-        on_change=lambda: _apply(
+        placeholder="Leave empty for the default name",
+        on_change=lambda: apply(
             project, Edit(action="rename", topics=(number,), name=st.session_state[key])
+        ),
+    )
+
+
+def note_field(project: Project, number: int) -> None:
+    topics, key = project.topics, fresh_key(project, f"note-{number}")
+    st.text_input(
+        "Note",
+        topics.notes[topics.column(number)],
+        max_chars=LONGEST_NOTE,
+        key=key,
+        icon=":material/notes:",
+        label_visibility="collapsed",
+        placeholder="Add a note: what this topic is about, or what to check",
+        on_change=lambda: apply(
+            project, Edit(action="note", topics=(number,), name=st.session_state[key])
         ),
     )
 
@@ -60,9 +77,9 @@ def name_field(project: Project, number: int) -> None:
 def merge_menu(project: Project, number: int) -> None:
     """Merge one topic with others, which are offered nearest first."""
     others = nearest_topics(project.topics, number, count=len(project.topics))
-    with st.popover("Merge", icon=":material/merge:", key=_fresh(project, "merge-menu")):
-        buttons = _above_list()
-        chosen = _choose(project, "Merge this topic with", list(others))
+    with st.popover("Merge", icon=":material/merge:", key=fresh_key(project, "merge-menu")):
+        buttons = above_list()
+        chosen = choose(project, "Merge this topic with", list(others))
         with buttons:
             merge = Edit(action="merge", topics=(number, *chosen))
             edit_button(project, "Merge topics", merge, type="primary", disabled=not chosen)
@@ -70,9 +87,9 @@ def merge_menu(project: Project, number: int) -> None:
 
 def tidy_menu(project: Project) -> None:
     """Merge or hide several topics at once."""
-    with st.popover("Merge or hide", icon=":material/merge:", key=_fresh(project, "tidy-menu")):
-        buttons = _above_list()
-        chosen = _choose(project, "Topics to merge or hide", project.topics.numbers)
+    with st.popover("Merge or hide", icon=":material/merge:", key=fresh_key(project, "tidy-menu")):
+        buttons = above_list()
+        chosen = choose(project, "Topics to merge or hide", project.topics.numbers)
         with buttons:
             merge, hide = Edit(action="merge", topics=chosen), Edit(action="hide", topics=chosen)
             edit_button(project, "Merge topics", merge, type="primary", disabled=len(chosen) < 2)
@@ -88,20 +105,24 @@ def hidden_topics(project: Project) -> None:
             edit_button(project, f"Show hidden topic {number}", show, icon=":material/visibility:")
 
 
-def _above_list() -> DeltaGenerator:
+def above_list() -> DeltaGenerator:
     """A place for buttons. The list stays open for more choices, and covers what is below it."""
     return st.container(horizontal=True)
 
 
-def _choose(project: Project, label: str, numbers: Sequence[int]) -> tuple[int, ...]:
+def choose(project: Project, label: str, numbers: Sequence[int]) -> tuple[int, ...]:
     labels = dict(zip(project.topics.numbers, project.topics.labels, strict=True))
-    key = _fresh(project, label)
+    key = fresh_key(project, label)
     return tuple(st.multiselect(label, numbers, format_func=labels.__getitem__, key=key, width=420))
 
 
-def _apply(project: Project, edit: Edit) -> None:
+def apply(project: Project, *edits: Edit) -> bool:
+    """Whether they were accepted. If not, `show_refusal` says why."""
     with _noting_refusal():
-        project.add_edit(edit)
+        check_names_differ(project.topics, edits)
+        project.add_edit(*edits)
+        return True
+    return False
 
 
 def _retrace(project: Project, seen: tuple[Edit, ...], act: Callable[[], None]) -> None:
@@ -120,6 +141,6 @@ def _noting_refusal() -> Iterator[None]:
         st.session_state["refused-edit"] = str(error)
 
 
-def _fresh(project: Project, name: str) -> str:
+def fresh_key(project: Project, name: str) -> str:
     """A key that changes with each edit, so that menus close and fields show the new state."""
     return f"{name}-{project.id}-{hash(project.edits)}"

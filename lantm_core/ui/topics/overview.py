@@ -10,6 +10,8 @@ from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import literal, show_figure
 from lantm_core.ui.topics import editing
 from lantm_core.ui.topics.cards import share_strip, times_found, topic_cards
+from lantm_core.ui.topics.naming import names_view, offer_newer_names
+from lantm_core.ui.topics.themes import themes_view
 from lantm_core.ui.tune.stability import stability_button
 
 
@@ -20,7 +22,7 @@ def topics_overview(project: Project) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         view = st.segmented_control(
             "View",
-            ["Cards", "Tree", "pyLDAvis"],
+            ["Cards", "Names", "Themes", "Tree", "pyLDAvis"],
             default="Cards",
             required=True,
             label_visibility="collapsed",
@@ -30,8 +32,14 @@ def topics_overview(project: Project) -> None:
         editing.undo_button(project)
         editing.tidy_menu(project)
     editing.show_refusal()
+    if view in ("Cards", "Names"):
+        offer_newer_names(project)
     if view == "Cards":
         topic_cards(project)
+    elif view == "Names":
+        names_view(project)
+    elif view == "Themes":
+        themes_view(project)
     elif view == "Tree":
         literal(
             "Topics that share words and documents join first, nearest their names. "

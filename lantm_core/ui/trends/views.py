@@ -1,5 +1,7 @@
 """The views of the Trends page."""
 
+from html import escape
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -14,6 +16,7 @@ from lantm_core.analysis.trends.over_time import (
     topic_trends,
     within,
 )
+from lantm_core.data.themes import Themes
 from lantm_core.data.topics import Topics
 from lantm_core.export.csv import csv_bytes
 from lantm_core.plots.citation_flow import flow_figure
@@ -23,44 +26,53 @@ from lantm_core.plots.trend_intervals import trend_intervals_figure
 from lantm_core.project.project import Project
 from lantm_core.ui.shared.navigation import open_topic
 from lantm_core.ui.shared.picking import clicked_point, kept
-from lantm_core.ui.shared.widgets import download, empty_state, literal, notice, topic_chip
+from lantm_core.ui.shared.widgets import (
+    download,
+    empty_state,
+    literal,
+    notice,
+    show_figure,
+    topic_chip,
+)
 
+NO_TOOLBAR = {"displayModeBar": False}
 _MOST_PANELS = 32
 _STRONGEST_FLOWS = 8
 
 
-def rising_and_fading(project: Project) -> None:
-    if (years := _chosen_years(project)) is None:
+def rising_and_fading(project: Project, topics: Topics) -> None:
+    if (years := chosen_years(project)) is None:
         return
-    trends = topic_trends(project.topics, years)
-    _section(
-        "How fast each topic's share changes",
-        _summary(trends) + " The lines are 95% intervals that hold for all topics at once. "
-        "Where one crosses zero, the change may be chance." + _left_out(years),
-        trends,
-        "topic_trends.csv",
+    trends = topic_trends(topics, years)
+    section(
+        f"How fast each {topics.noun}'s share changes",
+        f"{_summary(trends, topics.noun)} The lines are 95% intervals that hold for all "
+        f"{topics.noun}s at once. Where one crosses zero, the change may be chance."
+        + left_out(years),
+        _headed(trends, topics),
+        f"{topics.noun}_trends.csv",
     )
-    _topic_figure(trend_intervals_figure(trends), "trend-intervals")
+    _topic_figure(topics, trend_intervals_figure(trends), "trend-intervals")
 
 
-def by_year(project: Project) -> None:
-    if (years := _chosen_years(project)) is None:
+def by_year(project: Project, topics: Topics) -> None:
+    if (years := chosen_years(project)) is None:
         return
-    trends, shares = topic_trends(project.topics, years), share_by_year(project.topics, years)
+    trends, shares = topic_trends(topics, years), share_by_year(topics, years)
     drawn = trends.loc[trends["change"].abs().nlargest(_MOST_PANELS).index.sort_values()]
-    _section(
-        "Each topic's share of a year's documents",
+    section(
+        f"Each {topics.noun}'s share of a year's documents",
         "Bands are 95% intervals, and ▲ and ▼ mark a clear rise or fall."
         + (f" The {len(drawn)} that change most are drawn." if len(drawn) < len(trends) else "")
-        + _left_out(years),
-        shares,
-        "topic_shares_by_year.csv",
+        + left_out(years),
+        _headed(shares, topics),
+        f"{topics.noun}_shares_by_year.csv",
     )
-    _topic_figure(timelines_figure(shares, drawn), "timelines")
+    _topic_figure(topics, timelines_figure(shares, drawn), "timelines")
 
 
-def between_topics(project: Project) -> None:
-    corpus, topics = project.run.corpus, project.topics
+def between_topics(project: Project, topics: Topics) -> None:
+    corpus = project.run.corpus
     if not has_flow(corpus):
         lack = (
             "their links have no direction" if len(corpus.citations) else "they have no citations"
@@ -74,21 +86,21 @@ def between_topics(project: Project) -> None:
     flow = citation_flow(topics, corpus)
     between = flow[flow["citing"] != flow["cited"]]
     crossing = between["citations"].sum() / len(corpus.citations)
-    _section(
-        "Which topics cite which",
+    section(
+        f"Which {topics.noun}s cite which",
         f"{crossing:.0%} of the {len(corpus.citations):,} "
-        "citations go from one main topic to another. Each row cites the columns, and a dot's area "
-        "is its share of the row's citations.",
+        f"citations go from one main {topics.noun} to another. Each row cites the columns, and a "
+        "dot's area is its share of the row's citations.",
         flow,
-        "citation_flow.csv",
+        "citation_flow.csv" if topics.noun == "topic" else "theme_citation_flow.csv",
     )
-    _topic_figure(flow_figure(flow, topics), "citation-flow")
+    _topic_figure(topics, flow_figure(flow, topics), "citation-flow")
     if len(between):
-        literal("The strongest flows between topics", "heading")
+        literal(f"The strongest flows between {topics.noun}s", "heading")
         _flow_table(between.head(_STRONGEST_FLOWS), topics)
 
 
-def by_group(project: Project) -> None:
+def by_group(project: Project, topics: Topics) -> None:
     corpus = project.run.corpus
     if not (columns := group_columns(corpus)):
         empty_state(
@@ -99,19 +111,19 @@ def by_group(project: Project) -> None:
         return
     first = columns.index("journal") if "journal" in columns else 0
     column = st.selectbox("Column", columns, first, width=320, **kept(project, "trends-column"))
-    shares = share_by_group(project.topics, corpus.documents[column])
-    _section(
-        f"Topic share by {column}",
-        "A dot's area is the topic's mean share of that group's documents, whose number is in "
-        f"brackets. At most the {MOST_GROUPS} largest groups are shown, and a cell with "
+    shares = share_by_group(topics, corpus.documents[column])
+    section(
+        f"{topics.noun.capitalize()} share by {column}",
+        f"A dot's area is the {topics.noun}'s mean share of that group's documents, whose number "
+        f"is in brackets. At most the {MOST_GROUPS} largest groups are shown, and a cell with "
         "semicolons counts in each of its groups.",
-        shares,
-        "topic_shares_by_group.csv",
+        _headed(shares, topics),
+        f"{topics.noun}_shares_by_group.csv",
     )
-    _topic_figure(group_shares_figure(shares), "group-shares")
+    _topic_figure(topics, group_shares_figure(shares), "group-shares")
 
 
-def _chosen_years(project: Project) -> Doubles | None:
+def chosen_years(project: Project) -> Doubles | None:
     """Each document's year if it is in the user's period; or None, having said what is missing."""
     years = project.run.corpus.years
     if not has_timeline(years):
@@ -130,19 +142,19 @@ def _chosen_years(project: Project) -> Doubles | None:
     return None
 
 
-def _left_out(years: Doubles) -> str:
+def left_out(years: Doubles) -> str:
     count = np.isnan(years).sum()
     return f" Left out, as undated or from other years: {count:,}." if count else ""
 
 
-def _summary(trends: pd.DataFrame) -> str:
+def _summary(trends: pd.DataFrame, noun: str) -> str:
     rising, fading = ((trends["trend"] == kind).sum() for kind in ("rising", "fading"))
     if not rising + fading:
-        return "No topic clearly rises or fades."
-    return f"Clearly rising: {rising} of {len(trends)} topics. Clearly fading: {fading}."
+        return f"No {noun} clearly rises or fades."
+    return f"Clearly rising: {rising} of {len(trends)} {noun}s. Clearly fading: {fading}."
 
 
-def _section(title: str, caption: str, table: pd.DataFrame, file_name: str) -> None:
+def section(title: str, caption: str, table: pd.DataFrame, file_name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         with st.container(gap="xxsmall"):
             literal(title, "heading")
@@ -150,13 +162,21 @@ def _section(title: str, caption: str, table: pd.DataFrame, file_name: str) -> N
         download("CSV", lambda: csv_bytes(table), file_name)
 
 
-def _topic_figure(figure: go.Figure, key: str) -> None:
-    if (number := clicked_point(figure, key, config={"displayModeBar": False})) is not None:
+def _headed(table: pd.DataFrame, topics: Topics) -> pd.DataFrame:
+    return table.rename(columns={"topic": topics.noun})
+
+
+def _topic_figure(topics: Topics, figure: go.Figure, key: str) -> None:
+    """A theme's number is no topic's, so its labels and points open nothing."""
+    if isinstance(topics, Themes):
+        show_figure(figure.update_annotations(name="theme"), f"{key}-themes", config=NO_TOOLBAR)
+    elif (number := clicked_point(figure, key, config=NO_TOOLBAR)) is not None:
         open_topic(number)
 
 
 def _flow_table(flow: pd.DataFrame, topics: Topics) -> None:
-    chips = dict(zip(topics.numbers, map(topic_chip, topics.numbers, topics.labels), strict=True))
+    chip = (lambda _, label: escape(label)) if isinstance(topics, Themes) else topic_chip
+    chips = dict(zip(topics.numbers, map(chip, topics.numbers, topics.labels), strict=True))
     lines = "".join(
         f"<tr><td>{chips[row.citing]}</td><td><em>→ cites</em>{chips[row.cited]}</td>"
         f"<td>{row.citations:,}×</td></tr>"

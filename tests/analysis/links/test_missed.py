@@ -5,12 +5,14 @@ import pandas as pd
 import pytest
 import rispy
 
+from lantm_core.analysis.links.missed import Sifting, missed_works
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.topics import Edit
 from lantm_core.export.csv import csv_bytes
 from lantm_core.export.link_tables import missed_papers
 from lantm_core.export.ris import missed_ris
 
+MOST_CITED = Sifting(particular=False)
 TITLE = "=1+1\nER  - \nTY  - BOOK"
 
 
@@ -38,13 +40,30 @@ def citing(workspace, run, citers):
 
 
 def test_each_topic_lists_its_most_cited_outside_works(citing, citers):
-    table = missed_papers(citing)
+    table = missed_papers(citing, sifting=MOST_CITED)
     counts = table[["topic", "rank", "doi", "citations", "all_citations"]].to_numpy().tolist()
     assert counts == [[1, 1, "10.1000/b", 3, 4], [1, 2, "", 1, 1], [2, 1, "10.1000/b", 1, 4]]
     rows = sorted([*citers[0], citers[1][0]])
     assert table["cited_by"][0] == "; ".join(f"d{row}" for row in rows)
-    assert missed_papers(citing, topic=2)["citations"].tolist() == [1]
+    assert missed_papers(citing, 2, MOST_CITED)["citations"].tolist() == [1]
     assert b"'=1+1" in csv_bytes(table)
+
+
+def test_a_classic_that_every_topic_cites_is_listed_under_none(project):
+    corpus, topics = project.run.corpus, project.topics
+    cites = pd.DataFrame({"document": np.arange(len(corpus)), "work": 4})
+    corpus = replace(
+        corpus,
+        outside_works=corpus.outside_works.iloc[[0, 1, 2, 3, 3]].reset_index(drop=True),
+        outside_citations=pd.concat([corpus.outside_citations, cites]),
+    )
+    assert sorted(missed_works(corpus, topics)["work"]) == [0, 1, 2, 3]
+    assert missed_works(corpus, topics, 1, MOST_CITED)["work"].tolist() == [4] * 4
+
+
+def test_a_period_leaves_out_other_years_and_undated_works(citing):
+    assert set(missed_papers(citing, sifting=Sifting(False, (1999, 2005)))["year"]) == {1999}
+    assert missed_papers(citing, sifting=Sifting(False, (2000, 2005))).empty
 
 
 def test_merged_topics_pool_their_citations(citing):
@@ -53,7 +72,7 @@ def test_merged_topics_pool_their_citations(citing):
 
 
 def test_ris_has_each_work_once_whatever_its_title_holds(citing):
-    text = missed_ris(missed_papers(citing)).decode()
+    text = missed_ris(missed_papers(citing, sifting=MOST_CITED)).decode()
     assert text.startswith("TY  - JOUR\r\n")
     titled, untitled = rispy.loads(text)
     assert titled["title"] == "=1+1 ER - TY - BOOK"

@@ -1,0 +1,60 @@
+"""Follow words and keywords over the years."""
+
+from collections.abc import Sequence
+from typing import NoReturn
+
+import streamlit as st
+
+from lantm_core.analysis.trends.words import MOST_WORDS, has_keywords, typed_words, words_by_year
+from lantm_core.data.topics import Topics
+from lantm_core.plots.word_lines import word_lines
+from lantm_core.project.project import Project
+from lantm_core.ui.shared import navigation
+from lantm_core.ui.shared.state import kept, remember
+from lantm_core.ui.shared.widgets import notice, show_figure
+from lantm_core.ui.trends.views import NO_TOOLBAR, chosen_years, left_out, section
+
+VIEW = "Words"
+
+
+def follow_words(project: Project, words: Sequence[str]) -> NoReturn:
+    remember(project, "trends-view", VIEW)
+    remember(project, "trends-words", ", ".join(words))
+    navigation.go("trends")
+
+
+def by_word(project: Project, topics: Topics) -> None:
+    if (years := chosen_years(project)) is None:
+        return
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        typed = st.text_input(
+            "Words, phrases or keywords, with commas between",
+            ", ".join(words[0] for words in topics.words[:3]),
+            max_chars=500,
+            **kept(project, "trends-words"),
+        )
+        keywords_only = has_keywords(project.run) and st.toggle(
+            "Author keywords only", **kept(project, "trends-keywords-only")
+        )
+        as_counts = st.toggle("Counts", **kept(project, "trends-word-counts"))
+    words = typed_words(typed)
+    if not 0 < len(words) <= MOST_WORDS:
+        notice(f"Type from one to {MOST_WORDS} words or phrases to follow.")
+        return
+    uses = words_by_year(project.run, words, years, keywords_only)
+    totals = uses.groupby("word")["documents"].sum().reindex(words, fill_value=0)
+    if unused := [f"“{word}”" for word in words if not totals[word]]:
+        notice(f"No document of these years has {' or '.join(unused)}.", "warning")
+    if not totals.any():
+        return
+    place = "author keywords" if keywords_only else "title, text or author keywords"
+    section(
+        "Documents that use each word",
+        f"A document counts once if the word is in its {place}, in any form or as its acronym."
+        + " Documents without keywords are left out." * keywords_only
+        + " Bands are 95% intervals." * (not as_counts)
+        + left_out(years),
+        uses,
+        "words_by_year.csv",
+    )
+    show_figure(word_lines(uses, not as_counts), "word-lines", config=NO_TOOLBAR)
