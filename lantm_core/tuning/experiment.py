@@ -44,7 +44,8 @@ class Experiment:
         """The base settings where the trial's model shares them, else that model's defaults."""
         model = models.named(trial.model)
         is_shared = type(self.base) is model.settings
-        start = self.base if is_shared else model.defaults(device=self.base.device)
+        common = {"device": self.base.device, "meaning": self.base.meaning}
+        start = self.base if is_shared else model.defaults(**common)
         return trial.applied_to(start)
 
     @cached_property
@@ -55,10 +56,12 @@ class Experiment:
         counts, graph, labels = self.dataset.counts, self.dataset.graph, self.dataset.labels
         lists = (self.dataset.words, labels, self.dataset.background)
         texts = [None if values is None else values.tolist() for values in lists]
+        settings = fixed.model_dump(exclude={"meaning"})  # its vectors count, and not their name
         digest = hashlib.sha256(
-            ascii([self.version, fixed.model_dump(), self._vectors_stamp(), texts]).encode()
+            ascii([self.version, settings, self._vectors_stamp(), texts]).encode()
         )
         arrays = [counts.indptr, counts.indices, counts.data, graph.indptr, graph.indices]
+        arrays += [] if self.dataset.meaning is None else [self.dataset.meaning]
         for array in (*arrays, self.hidden, self.absent, *(self.classes or ())):
             digest.update(np.array(array.shape).tobytes() + array.tobytes())
         return digest.hexdigest()[:16]

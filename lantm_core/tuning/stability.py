@@ -21,7 +21,9 @@ def resample(dataset: Dataset, seed: int) -> Dataset:
     rows = np.sort(np.random.default_rng(seed).permutation(len(dataset))[:count])
     labels = None if dataset.labels is None else dataset.labels[rows]
     graph = dataset.graph[rows][:, rows]
-    return replace(dataset, counts=dataset.counts[rows], graph=graph, labels=labels)
+    meaning = None if dataset.meaning is None else dataset.meaning[rows]
+    counts = dataset.counts[rows]
+    return replace(dataset, counts=counts, graph=graph, labels=labels, meaning=meaning)
 
 
 def topic_words(fit: TopicFit) -> NDArray[np.int32]:

@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 
 from lantm_core.data.limits import check_limit
 from lantm_core.data.settings.typed import as_typed
-from lantm_core.data.settings.vectors import NAMED_VECTORS
+from lantm_core.data.settings.vectors import is_own
 from lantm_core.errors import LantmError
 
 
@@ -56,6 +56,13 @@ class ModelSettings(Settings):
     device: Literal["auto", "cpu", "cuda"] = Field(
         "auto", title="Device", description="auto takes a CUDA GPU where there is one."
     )
+    meaning: str = Field(
+        "none",
+        min_length=1,
+        title="Sentence encoder",
+        description="Also match texts by what they mean: a Hugging Face model's name or folder, "
+        "or none. auto picks a model for the languages.",
+    )
     model: str
 
     @field_validator("topics")
@@ -79,5 +86,5 @@ class ModelSettings(Settings):
 
     @property
     def has_own_vectors(self) -> bool:
-        """Whether the vectors are a path or a model that only the user's word can vouch for."""
-        return self.vector_source not in (None, "auto", "none", *NAMED_VECTORS)
+        """Whether the word vectors are a path or a model that only the user can vouch for."""
+        return is_own(self.vector_source)

@@ -1,36 +1,37 @@
-"""A sentence encoder's vector for each single word: the mean of its last layer."""
+"""A sentence encoder's vector for a word or a text: the mean of its last layer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from safetensors import SafetensorError
 from transformers import AutoModel, AutoTokenizer
 from transformers.utils import logging
 
 from lantm_core.data.fit import Floats
 from lantm_core.data.progress import Progress, Step
+from lantm_core.data.settings.vectors import most_pieces
+from lantm_core.models.device import choose_device
+from lantm_core.models.vectors.cache import Cache, local_path
 from lantm_core.models.vectors.errors import VectorsError
+from lantm_core.models.vectors.hub import model_folder
 
 WORDS_PER_BATCH = 256
-MOST_PIECES = 16
+MOST_PIECES = 16  # of a word
+_PIECES_PER_BATCH = {"cpu": 1024, "cuda": 16_384}
+_TEXTS_AT_ONCE = 1024  # are cut into pieces, and sorted by length
+_LONGEST_PIECE = 20  # letters: what lies beyond so many for each piece would be cut off anyway
 
 
 @torch.inference_mode()
 def encode_words(folder: Path, words: Sequence[str], progress: Progress) -> dict[str, Floats]:
     progress(Step("Loading the word vectors' model"))
-    logging.set_verbosity_error()
-    logging.disable_progress_bar()
-    safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
-    try:
-        tokenizer = AutoTokenizer.from_pretrained(folder, **safely)
-        model = AutoModel.from_pretrained(folder, use_safetensors=True, **safely).float().eval()
-    except (OSError, ValueError, ImportError, SafetensorError) as error:
-        raise VectorsError(
-            f"{folder} holds no text encoder that can be loaded from safetensors weights, without "
-            f"code of its own: {str(error).splitlines()[0]}"
-        ) from None
+    tokenizer, model = _load(folder)
     spelled = [word.replace("_", " ") for word in words]
     pieces = tokenizer(spelled, truncation=True, max_length=MOST_PIECES)["input_ids"]
     vectors: dict[str, Floats] = {}
@@ -43,3 +44,69 @@ def encode_words(folder: Path, words: Sequence[str], progress: Progress) -> dict
             means = states.last_hidden_state.mean(dim=1).numpy()
             vectors.update(zip((words[index] for index in batch), means, strict=True))
     return vectors
+
+
+@dataclass(frozen=True, eq=False)
+class TextEncoder:
+    tokenizer: Any
+    model: Any
+    most_pieces: int
+
+    def batches(self, texts: Sequence[str]) -> Iterator[tuple[NDArray[np.intp], Floats]]:
+        """Rows of `texts` and their vectors. Texts of like length go together: padding costs."""
+        room, letters = _PIECES_PER_BATCH[self.model.device.type], self.most_pieces * _LONGEST_PIECE
+        for start in range(0, len(texts), _TEXTS_AT_ONCE):
+            some = texts[start : start + _TEXTS_AT_ONCE]
+            openings = [" ".join(text.split())[:letters] for text in some]
+            cut = self.tokenizer(openings, truncation=True, max_length=self.most_pieces)
+            pieces = [torch.tensor(ids or [0]) for ids in cut["input_ids"]]
+            waiting = np.argsort([-len(ids) for ids in pieces], kind="stable")
+            while len(waiting):
+                rows, waiting = np.split(waiting, [max(1, room // len(pieces[waiting[0]]))])
+                yield start + rows, self._sums([pieces[row] for row in rows])
+
+    @torch.inference_mode()
+    def _sums(self, pieces: list[torch.Tensor]) -> Floats:
+        """(N, E): the means but for their length, which is set to 1 afterwards."""
+        ids = torch.nn.utils.rnn.pad_sequence(pieces, batch_first=True, padding_value=-1)
+        ids = ids.to(self.model.device)
+        real = ids >= 0
+        filled = ids.where(real, self.tokenizer.pad_token_id or 0)
+        states = self.model(input_ids=filled, attention_mask=real.long()).last_hidden_state
+        sums: Floats = (states.float() * real[..., None]).sum(1).cpu().numpy()
+        return sums
+
+
+def text_encoder(source: str, device: str, progress: Progress) -> TextEncoder:
+    """The latest one stays loaded, so that a second search takes no time."""
+    folder = local_path(source) or model_folder(source, progress)
+    if not folder.is_dir():
+        raise VectorsError(f"{folder.name} is a file. Give a sentence encoder's folder or name.")
+    progress(Step("Loading the sentence encoder"))
+    return _text_encoder(folder, most_pieces(source), choose_device(device), Cache.of("", source))
+
+
+@lru_cache(maxsize=1)
+def _text_encoder(folder: Path, pieces: int, device: torch.device, version: Cache) -> TextEncoder:
+    # Where the processor has bfloat16 it is twice as fast, for a cosine of 0.9999 with float32.
+    halved = device.type == "cpu" and torch.cpu._is_avx512_bf16_supported()
+    tokenizer, model = _load(folder, torch.bfloat16 if halved else torch.float32)
+    if model.config.is_encoder_decoder:
+        raise VectorsError(f"{folder} holds a model that writes text, and no sentence encoder.")
+    places = getattr(model.config, "max_position_embeddings", pieces + 2) - 2  # RoBERTa skips two
+    return TextEncoder(tokenizer, model.to(device), min(pieces, places))
+
+
+def _load(folder: Path, precision: torch.dtype = torch.float32) -> tuple[Any, Any]:
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    safely: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(folder, **safely)
+        model = AutoModel.from_pretrained(folder, use_safetensors=True, dtype=precision, **safely)
+    except (OSError, ValueError, ImportError, SafetensorError) as error:
+        raise VectorsError(
+            f"{folder} holds no text encoder that can be loaded from safetensors weights, without "
+            f"code of its own: {str(error).splitlines()[0]}"
+        ) from None
+    return tokenizer, model.eval()

@@ -30,7 +30,7 @@ def downloaded_folder(name: str) -> Path | None:
 def model_folder(name: str, progress: Progress) -> Path:
     if not _MODEL_NAME.fullmatch(name) or name.endswith(_FILE_ENDINGS):
         raise VectorsError(
-            f"There is no file or folder {name!r} to take word vectors from. Check the path, or "
+            f"There is no file or folder {name!r} to take vectors from. Check the path, or "
             "give a Hugging Face model's whole name, as in owner/model."
         )
     return downloaded_folder(name) or _download(name, progress)
@@ -44,10 +44,10 @@ def _download(name: str, progress: Progress) -> Path:
         def update(self, n: float = 1) -> None:
             super().update(n)
             if self.total and self.total > 1e6:
-                stage = f"Downloading word vectors ({self.total / 1e6:,.0f} MB)"
+                stage = f"Downloading the language model ({self.total / 1e6:,.0f} MB)"
                 progress(Step(stage, self.n, self.total))
 
-    progress(Step("Asking Hugging Face for the word vectors"))
+    progress(Step("Asking Hugging Face for the language model"))
     try:
         paths = [hf_hub_download(name, file, tqdm_class=Bar) for file in _FILES]
     except RepositoryNotFoundError:
@@ -60,7 +60,7 @@ def _download(name: str, progress: Progress) -> Path:
         raise
     except Exception as error:  # the client raises its own, its HTTP library's and the disk's
         raise VectorsError(
-            f"The word vectors {name} are not on this machine and could not be downloaded from "
+            f"The model {name} is not on this machine and could not be downloaded from "
             f"Hugging Face ({type(error).__name__}). Check the network and the free disk space."
         ) from None
     return Path(paths[-1]).parent
