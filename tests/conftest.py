@@ -14,6 +14,7 @@ from lantm_core.run import RunSettings
 from lantm_core.tuning.running import Machines
 from lantm_core.workflows.tuning import run_sweep
 from tests.support.browser import Server, Visitor, chromium, chromium_path
+from tests.support.encoder import write_encoder
 from tests.support.openalex import StandIn, make_works
 from tests.support.planted import planted_corpus
 from tests.support.reviews import review_corpus, supervised, write_glove
@@ -102,6 +103,18 @@ def openalex(stand_in, monkeypatch, tmp_path):
 @pytest.fixture(scope="session")
 def glove(tmp_path_factory):
     return write_glove(tmp_path_factory.mktemp("vectors") / "tiny.txt")
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    return write_encoder(tmp_path_factory.mktemp("tiny-encoder"))
+
+
+@pytest.fixture(scope="session")
+def meaning_run(encoder, run):
+    """The planted corpus, with the tiny encoder's sentence vectors."""
+    model = run.settings.model.changed(meaning=encoder)
+    return train_run(run.corpus, run.settings.changed(model=model))
 
 
 @pytest.fixture(scope="session")

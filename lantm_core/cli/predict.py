@@ -18,6 +18,7 @@ _FILE = click.Path(dir_okay=False, path_type=Path)
 @click.option("--out", type=_FILE, required=True, help="The CSV file to write.")
 @click.option("--suggestions", type=_FILE, help="Also write the papers to cite, to this CSV file.")
 @click.option("--vectors", help="The word vectors that training used, if they were your own.")
+@click.option("--meaning", help="The sentence encoder that training used, if it was your own.")
 @settings_options(ImportSettings, without=("label", "extra_links"))
 def command(
     project: Path,

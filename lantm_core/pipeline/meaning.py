@@ -47,6 +47,7 @@ def new_meaning(run: Run, texts: list[str], source: str | None, progress: Progre
     trained_with = run.settings.model.meaning
     if run.dataset.meaning is None:
         raise MeaningError("This project was trained without sentence vectors.")
+    source = None if source == "auto" else source
     if source is None and is_own(trained_with):
         raise MeaningError(
             f"The project was trained with the sentence encoder {trained_with}, which is not "
@@ -60,5 +61,7 @@ def _beside(stored: Floats, source: str, texts: list[str], progress: Progress) -
     if not vectors.size:
         return np.zeros((len(texts), stored.shape[1]), np.float32)
     if vectors.shape[1] != stored.shape[1]:
-        raise MeaningError(f"{source} is not the sentence encoder that the project was trained with.")
+        raise MeaningError(
+            f"{source} is not the sentence encoder that the project was trained with."
+        )
     return vectors

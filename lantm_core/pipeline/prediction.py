@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,9 +18,10 @@ from lantm_core.data.fit import Inference
 from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.data.settings import ImportSettings
 from lantm_core.errors import LantmError
-from lantm_core.models.vectors import VectorsError
+from lantm_core.models.vectors import MeaningError, VectorsError
 from lantm_core.numerics.matrices import Rows
 from lantm_core.pipeline.importing import import_new_documents
+from lantm_core.pipeline.meaning import new_meaning
 from lantm_core.pipeline.ranking import with_new_ranked
 from lantm_core.pipeline.recognition import recognise
 from lantm_core.readers.inputs import Input
@@ -50,13 +51,18 @@ def predict(
     links: Sequence[Input] = (),
     *,
     vectors: str | None = None,
+    meaning: str | None = None,
     progress: Progress = silent,
     **import_options: Any,
 ) -> Predicted:
-    """vectors: where the user says the run's own word vectors are. The run's word is not taken."""
+    """vectors, meaning: where the user says the run's own word vectors and sentence encoder are.
+
+    The run's word is not taken.
+    """
     corpus, new_links = _import(run.corpus, files, links, import_options, progress)
     progress(Step("Counting words"))
     new = NewDocuments(*count_new(corpus.texts, run.vocabulary), new_links)
+    new, without_meaning = _with_meaning(run, new, corpus, meaning, progress)
     progress(Step("Finding their topics"))
     inference, warnings = _infer(run, new, vectors)
     background = run.dataset.background
@@ -74,7 +80,7 @@ def predict(
         documents,
         with_new_ranked(run, new, inference),
         suggestions[has_clues(documents)[suggestions["source"]]].reset_index(drop=True),
-        corpus.report.warnings + warnings + _wordless(documents),
+        corpus.report.warnings + without_meaning + warnings + _wordless(documents),
     )
 
 
@@ -110,6 +116,17 @@ def _import(
         with suppress(LantmError):
             return read(dict(columns[:count]))
     return read({})
+
+
+def _with_meaning(
+    run: Run, new: NewDocuments, corpus: Corpus, source: str | None, progress: Progress
+) -> tuple[NewDocuments, list[str]]:
+    if run.dataset.meaning is None or source == "none":
+        return new, []
+    try:
+        return replace(new, meaning=new_meaning(run, corpus.texts, source, progress)), []
+    except MeaningError as error:
+        return new, [f"The new documents were matched by their words alone. {error.cause}"]
 
 
 def _infer(run: Run, new: NewDocuments, vectors: str | None) -> tuple[Inference, list[str]]:

@@ -2,6 +2,7 @@
 
 import math
 import platform
+from dataclasses import replace
 from importlib.metadata import version
 
 from lantm_core import models
@@ -16,6 +17,7 @@ from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
 from lantm_core.pipeline.dataset import assemble_dataset
+from lantm_core.pipeline.meaning import corpus_meaning, with_encoder
 from lantm_core.pipeline.ranking import with_ranking
 from lantm_core.run import Run, RunRecord, RunSettings
 from lantm_core.text import count_words
@@ -23,8 +25,11 @@ from lantm_core.text import count_words
 _RECORDED_PACKAGES = ("lantm-explorer", "torch", "torch-geometric", "numpy", "scipy", "simplemma")
 
 
-def train_run(corpus: Corpus, settings: RunSettings, progress: Progress = silent) -> Run:
-    return fit_run(corpus, *build_dataset(corpus, settings, progress), settings, progress)
+def train_run(
+    corpus: Corpus, settings: RunSettings, progress: Progress = silent, known: Run | None = None
+) -> Run:
+    """known: an earlier run, whose sentence vectors serve again for the same texts."""
+    return fit_run(corpus, *build_dataset(corpus, settings, progress, known), settings, progress)
 
 
 def suggested_topics(documents: int) -> int:
@@ -40,7 +45,7 @@ def with_suggested_topics(settings: RunSettings, corpus: Corpus) -> RunSettings:
 
 
 def build_dataset(
-    corpus: Corpus, settings: RunSettings, progress: Progress = silent
+    corpus: Corpus, settings: RunSettings, progress: Progress = silent, known: Run | None = None
 ) -> tuple[Vocabulary, Dataset]:
     _check_topics(settings.model.topics, len(corpus), "documents")
     model = models.describe(settings.model)
@@ -50,7 +55,9 @@ def build_dataset(
             "Choose the label column (--label), or use another model."
         )
     vocabulary, counts = count_words(corpus.texts, settings.text, progress)
-    return vocabulary, assemble_dataset(corpus, vocabulary, counts, settings)
+    dataset = assemble_dataset(corpus, vocabulary, counts, settings)
+    meaning = corpus_meaning(corpus, with_encoder(settings.model, vocabulary), progress, known)
+    return vocabulary, replace(dataset, meaning=meaning)
 
 
 def fit_run(
@@ -61,7 +68,8 @@ def fit_run(
     progress: Progress = silent,
 ) -> Run:
     check_topics(settings.model.topics, dataset)
-    settings = settings.changed(model=settings.model.for_language(vocabulary.language))
+    chosen = with_encoder(settings.model, vocabulary).for_language(vocabulary.language)
+    settings = settings.changed(model=chosen)
     progress(Step("Starting the model"))
     fit = models.fit(dataset, settings.model, progress)
     suggestions = suggest_links(corpus, dataset, fit, progress)

@@ -1,9 +1,12 @@
 """A run on disk."""
 
+from dataclasses import replace
+
+import numpy as np
 import scipy.sparse as sp
 from pydantic import BaseModel
 
-from lantm_core.data.fit import Predictions, TopicFit
+from lantm_core.data.fit import Floats, Predictions, TopicFit
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.pipeline.dataset import assemble_dataset
 from lantm_core.project.corpus_files import read_corpus, write_corpus
@@ -29,6 +32,8 @@ def write_run(store: Store, run: Run) -> None:
         "counts", {"data": counts.data, "indices": counts.indices, "indptr": counts.indptr}
     )
     store.write_table("suggestions", run.suggestions)
+    if run.dataset.meaning is not None:  # they came in half precision, so nothing is lost
+        store.write_arrays("meaning", {"vectors": run.dataset.meaning.astype(np.float16)})
     if run.ranking:
         write_ranking(store.sub("ranking"), run.ranking)
 
@@ -49,8 +54,17 @@ def read_run(store: Store) -> Run:
     ):
         raise ValueError("the model does not match the documents")
     dataset = assemble_dataset(corpus, vocabulary, counts, record.settings)
+    if store.has("meaning"):
+        dataset = replace(dataset, meaning=_read_meaning(store, len(corpus)))
     ranking = read_ranking(store.sub("ranking"), len(corpus)) if store.has("ranking") else None
     return Run(corpus, vocabulary, dataset, fit, suggestions, record, ranking)
+
+
+def _read_meaning(store: Store, documents: int) -> Floats:
+    vectors = store.read_arrays("meaning")["vectors"].astype(np.float32)
+    if vectors.ndim != 2 or len(vectors) != documents or not np.isfinite(vectors).all():
+        raise ValueError("the sentence vectors do not match the documents")
+    return vectors
 
 
 def _write_fit(store: Store, fit: TopicFit) -> None:

@@ -1,12 +1,15 @@
 """The methods paragraph. Every statement in it is read from the project."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from pathlib import PureWindowsPath
 
 from lantm_core.analysis.field.counts import Field
 from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
 from lantm_core.analysis.trends.over_time import has_timeline
 from lantm_core.data.corpus import Corpus
+from lantm_core.data.settings.vectors import most_pieces
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.export.methods import collection
 from lantm_core.export.methods.outcomes import outcome_methods
@@ -33,6 +36,7 @@ def methods_sections(project: Project) -> dict[str, str]:
     """The paragraph in parts, by their headings."""
     run, field = project.run, project_field(project)
     model = [
+        *_meaning(run.settings.model.meaning),
         *_model(run),
         how_chosen(project) or "These settings were not selected by a parameter sweep.",
         *outcome_methods(project),
@@ -156,6 +160,18 @@ def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
         + f", including {some(phrases, 'two-word phrase')} found by NPMI" * bool(phrases)
         + "."
     )
+
+
+def _meaning(source: str) -> Iterator[str]:
+    if source != "none":
+        # Of a path, on any system, only the last part is a reader's business.
+        name = (
+            source if re.fullmatch(r"\w[^/\\]*/[^/\\]+", source) else PureWindowsPath(source).name
+        )
+        yield (
+            f"Each document was also given a sentence vector ({CITED['reimers2019sbert']}) by the "
+            f"encoder {name}, which read at most its first {most_pieces(source)} word pieces."
+        )
 
 
 def _model(run: Run) -> Iterator[str]:

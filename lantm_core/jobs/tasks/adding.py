@@ -44,7 +44,7 @@ class AddWorksTask(OpenAlexTask, ProjectTask):
                 f"Of the {len(works):,} cited works that were chosen, {added:,} were added. "
                 "OpenAlex doesn't know the others, or the collection had them already."
             )
-        run = train_run(enlarged.sorted_by_id(), parent.run.settings, progress)
+        run = train_run(enlarged.sorted_by_id(), parent.run.settings, progress, parent.run)
         progress(Step("Saving"))
         project = workspace.add(run, f"{parent.name} + {added:,} cited")
         save_added_files(project, added_files(parent) | {name: file.getvalue().decode()})

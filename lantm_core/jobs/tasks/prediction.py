@@ -22,11 +22,13 @@ class PredictionTask(ProjectTask):
     text: str = ""
     files: tuple[str, ...] = ()
     vectors: str | None = None
+    meaning: str | None = None
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
         project = workspace.project(self.project)
         inputs: list[Input] = [Uploads(project).path(name) for name in self.files]
         if self.text:
             inputs = [pd.DataFrame({"id": ["pasted"], "text": [self.text]})]
-        predicted = predict(screened_run(project), inputs, vectors=self.vectors, progress=progress)
+        run, vectors, meaning = screened_run(project), self.vectors, self.meaning
+        predicted = predict(run, inputs, vectors=vectors, meaning=meaning, progress=progress)
         save_predicted(project, predicted)

@@ -13,8 +13,10 @@ from lantm_core.ui.shared.widgets import literal, notice
 
 def ask_for_documents(project: Project) -> None:
     settings = project.run.settings.model
-    vectors = settings.vector_source if confirm_refit(settings) else None
-    task = PredictionTask(project=project.id, vectors=vectors)
+    task = PredictionTask(project=project.id)
+    if confirm_refit(settings):
+        sources = {"vectors": settings.vector_source, "meaning": settings.meaning}
+        task = task.model_copy(update=sources)
     job = jobs.latest(PredictionTask, project=project.id)
     busy = job is not None and job.active
     paste, upload = kept_tabs(project, "new-documents-tab", ["Paste one text", "Upload files"])

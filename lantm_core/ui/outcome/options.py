@@ -7,7 +7,12 @@ import streamlit as st
 
 from lantm_core.data.outcomes import read_outcome
 from lantm_core.data.settings import ModelSettings
-from lantm_core.data.settings.vectors import ENGLISH_VECTORS, MULTILINGUAL_VECTORS, NAMED_VECTORS
+from lantm_core.data.settings.vectors import (
+    ENGLISH_VECTORS,
+    MULTILINGUAL_VECTORS,
+    NAMED_VECTORS,
+    is_own,
+)
 from lantm_core.errors import LantmError
 from lantm_core.models.description import Model
 from lantm_core.models.vectors.hub import downloaded_folder
@@ -42,14 +47,15 @@ def supervised_options(model: Model, draft: Draft) -> dict[str, Any]:
 
 def confirm_refit(settings: ModelSettings) -> bool:
     """Whether a project's settings may be trained with. The project may be somebody else's."""
-    if not settings.has_own_vectors:
+    sources = dict.fromkeys((settings.vector_source, settings.meaning))
+    own = " and ".join(source for source in sources if source and is_own(source))
+    if not own:
         return True
     if is_shared():
-        notice("This project uses its own word vectors, which a shared server does not open.")
+        notice("This project uses its own vectors, which a shared server does not open.")
         return False
-    literal(f"This project was trained with the word vectors {settings.vector_source}.", "caption")
-    key = f"own-vectors-{settings.vector_source}"
-    return st.checkbox("Open those word vectors", key=key, persist_state="session")
+    literal(f"This project was trained with vectors from {own}.", "caption")
+    return st.checkbox("Open those vectors", key=f"own-vectors-{own}", persist_state="session")
 
 
 def _task(draft: Draft) -> str:

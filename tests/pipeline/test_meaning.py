@@ -1,0 +1,52 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from lantm_core.export.methods.paragraph import methods_paragraph
+from lantm_core.pipeline.prediction import predict
+from lantm_core.pipeline.training import train_run
+from lantm_core.project.project import Project
+from lantm_core.tuning.stability import resample
+from tests.support.encoder import write_encoder
+from tests.support.planted import planted_corpus
+
+NEW = [pd.DataFrame({"text": ["seaa seab seac", "motora motorb motorc"]})]
+
+
+def test_a_project_keeps_its_vectors_and_its_methods_name_the_encoder(
+    meaning_run, workspace, project, encoder
+):
+    stored = Project(workspace.add(meaning_run, "Planted").folder)
+    assert np.array_equal(stored.run.dataset.meaning, meaning_run.dataset.meaning)
+    assert "by the encoder tiny-encoder" in methods_paragraph(stored)
+    assert encoder not in methods_paragraph(stored)
+    assert "sentence" not in methods_paragraph(project)
+
+
+def test_a_refit_needs_neither_the_encoder_nor_the_cache(meaning_run, encoder, tmp_path):
+    copy = shutil.copytree(encoder, tmp_path / "copy")
+    settings = meaning_run.settings
+    settings = settings.changed(model=settings.model.changed(meaning=str(copy)))
+    parent = train_run(planted_corpus(documents=40), settings)
+    larger = train_run(planted_corpus(), settings, known=parent)
+    assert larger.dataset.meaning == pytest.approx(meaning_run.dataset.meaning, abs=5e-3)
+    shutil.rmtree(copy)
+    smaller = train_run(parent.corpus, settings, known=larger)
+    assert np.array_equal(smaller.dataset.meaning, parent.dataset.meaning)
+
+
+def test_a_resample_keeps_each_vector_with_its_document(meaning_run):
+    whole, sample = meaning_run.dataset, resample(meaning_run.dataset, 0)
+    rows = (sample.tfidf @ whole.tfidf.T).toarray().argmax(axis=1)
+    assert np.array_equal(sample.meaning, whole.meaning[rows])
+
+
+def test_a_projects_own_encoder_is_opened_only_on_request(meaning_run, encoder, tmp_path):
+    def remarks(**options):
+        return [w for w in predict(meaning_run, NEW, **options).warnings if "words alone" in w]
+
+    assert "unless you ask for it (--meaning)" in remarks()[0]
+    assert "is not the sentence encoder" in remarks(meaning=write_encoder(tmp_path, width=12))[0]
+    assert remarks(meaning=encoder) == remarks(meaning="none") == []
