@@ -31,6 +31,7 @@ def command(
     files: tuple[Path, ...], links: tuple[Path, ...], out: Path, stability: bool, **options: Any
 ) -> None:
     """Train a topic model on FILES: tables, database exports, folders or zips."""
+    from lantm_core.analysis.outcomes.scores import headline_metrics
     from lantm_core.api import train
     from lantm_core.data.progress import Step
     from lantm_core.export.folder import RUN
@@ -46,5 +47,6 @@ def command(
         warn(warning)
     for topic in model.topics.itertuples():
         click.echo(f"{topic.topic:>3} {topic.share:6.1%}  {topic.words}")
-    click.echo(", ".join(f"{name} {value:.3f}" for name, value in model.metrics.items()))
+    scores = headline_metrics(model.metrics)
+    click.echo(", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
     click.echo(f"Wrote the tables and project.lantm to {out}")

@@ -3,9 +3,12 @@
 from dataclasses import replace
 from uuid import uuid4
 
+import pandas as pd
 from pydantic import BaseModel, Field
 
+from lantm_core.data.outcomes import Role
 from lantm_core.data.ranking import Ranking
+from lantm_core.errors import LantmError
 from lantm_core.project.project import Project
 from lantm_core.project.ranking_files import read_ranking, write_ranking
 from lantm_core.project.store import Store
@@ -13,12 +16,34 @@ from lantm_core.run import Run
 
 
 class _Screening(BaseModel):
-    marks: dict[int, int] = {}  # the class of each marked row
+    marks: dict[int, int] = {}
     ranking: str = Field("", pattern=r"^[\w-]*$")  # the latest one's folder; else the run's own
 
 
 def marks(project: Project) -> dict[int, int]:
-    return _screening(project).marks
+    """The class of each marked row, as an index into the predictions' classes."""
+    marked = _screening(project).marks
+    if marked:
+        rows, classes = range(len(project.run.corpus)), range(len(_classes(project)))
+        if not all(row in rows and choice in classes for row, choice in marked.items()):
+            raise LantmError("This project's marks are damaged. Open its .lantm file again.")
+    return marked
+
+
+def inherit_marks(parent: Project, child: Project) -> None:
+    """Give a refit its parent's marks, for the documents that are still there and unlabelled."""
+    marked, before, classes = marks(parent), _classes(parent), _classes(child)
+    if not (marked and classes):
+        return
+    ids = parent.run.corpus.documents["id"].iloc[list(marked)]
+    rows = pd.Index(child.run.corpus.documents["id"]).get_indexer(ids).tolist()
+    is_open = child.run.predictor.roles == Role.UNLABELLED
+    kept = {
+        row: classes.index(before[choice])
+        for row, choice in zip(rows, marked.values(), strict=True)
+        if row >= 0 and is_open[row] and before[choice] in classes
+    }
+    _store(child).write_json("state", _Screening(marks=kept))
 
 
 def mark(project: Project, row: int, choice: int | None) -> None:
@@ -47,6 +72,10 @@ def save_ranking(project: Project, ranking: Ranking) -> None:
         store.write_json("state", _screening(project).model_copy(update={"ranking": name}))
         for old in set(store.names("ranking-")) - {name}:
             store.remove(old)
+
+
+def _classes(project: Project) -> tuple[str, ...]:
+    return project.run.ranking.predictions.classes if project.run.ranking else ()
 
 
 def _screening(project: Project) -> _Screening:

@@ -38,6 +38,15 @@ def held_out_metrics(metrics: dict[str, float]) -> dict[str, float]:
     return folds or metrics
 
 
+def headline_metrics(metrics: dict[str, float]) -> dict[str, float]:
+    """Of the predictions' many scores, only ours and the baseline's on all held-out rows."""
+    return {
+        name: value
+        for name, value in metrics.items()
+        if f"cv_{name}" not in metrics and not name.startswith(("cv_majority_", "topic_model_"))
+    }
+
+
 def topic_model_metrics(fit: TopicFit, settings: ModelSettings, role: Role) -> dict[str, float]:
     """The `score` of the supervised topic model's own predictions, on the rows of `role`.
 

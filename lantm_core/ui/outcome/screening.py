@@ -10,12 +10,14 @@ from lantm_core.data.outcomes import Role
 from lantm_core.data.ranking import Ranking
 from lantm_core.jobs.tasks.screening import RankTask
 from lantm_core.plots.outcomes import recall_figure
+from lantm_core.project.changes import pending_plan
 from lantm_core.project.project import Project
 from lantm_core.project.screening import mark, marks
-from lantm_core.ui.shared import jobs
+from lantm_core.ui.shared import jobs, steering
 from lantm_core.ui.shared.document_list import document_link
 from lantm_core.ui.shared.widgets import literal, show_figure
 
+OUT_REASON = "Marked out in screening"
 _AT_A_TIME = 10
 _OPENING = 420  # characters of a text, before it is unfolded
 
@@ -93,7 +95,15 @@ def next_to_read(project: Project, ranking: Ranking, wanted: int) -> None:
             on_click=jobs.start,
             args=(RankTask(project=project.id),),
         )
+        out = [row for row, choice in marked.items() if choice != wanted]
+        _exclude_menu(project, out)
         literal(_tally(marked, ranking.predictions.classes, wanted), "caption")
+
+
+def _exclude_menu(project: Project, out: list[int]) -> None:
+    stays = pending_plan(project).stays
+    rows = [row for row in out if stays[row]]
+    steering.exclude_documents(project, rows, "screened", OUT_REASON, "Exclude those marked out")
 
 
 def mark_control(
