@@ -1,6 +1,7 @@
 """pyLDAvis as one page that needs no network."""
 
 from importlib.resources import files
+from importlib.util import find_spec
 
 import numpy as np
 
@@ -26,11 +27,22 @@ onresize = () => {{ document.body.style.zoom = Math.min(1, innerWidth / {width})
 onresize();
 </script></body></html>
 """
+_ABSENT = """<!doctype html>
+<p style="font-family: sans-serif">This view needs one more package. Run
+<code>pip install --no-deps pyLDAvis</code>, and start the app again.</p>
+"""
+
+
+def is_installed() -> bool:
+    """From Python 3.14 it is a step of its own, since one of its dependencies has no build."""
+    return find_spec("pyLDAvis") is not None
 
 
 @remembered
 def ldavis_html(topics: Topics, dataset: Dataset) -> str:
     """A whole HTML document, for a frame `HEIGHT` pixels high. It shrinks to the frame's width."""
+    if not is_installed():
+        return _ABSENT
     bundled = files("pyLDAvis") / "js"
     script = (bundled / "ldavis.v3.0.0.js").read_text("utf-8")
     return _PAGE.format(

@@ -1,3 +1,4 @@
+import sys
 import zipfile
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from lantm_core.cli import main
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.topics import Edit
 from lantm_core.export.report import report_html
+from lantm_core.plots.ldavis import ldavis_html
 from lantm_core.project.archive import pack
 from tests.support.hostile import HOSTILE_NAMES, HOSTILE_TITLE, HOSTILE_WORDS
 
@@ -35,6 +37,14 @@ def test_a_bare_corpus_gives_every_file_and_no_abstract_unless_asked_for(workspa
     assert not names & {"project.lantm", "figures/trends.svg", "figures/citation_flow.svg"}
     assert report(project, tmp_path / "report.html", "--abstracts").exit_code == 0
     assert b"Borrowed words" in (tmp_path / "report.html").read_bytes()
+
+
+def test_without_pyldavis_the_report_lacks_only_its_section(project, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pyLDAvis", None)
+    html = report_html(project)
+    assert b'id="methods"' in html
+    assert b"pyldavis" not in html.lower()
+    assert "pip install" in ldavis_html(project.topics, project.run.dataset)
 
 
 def test_bad_input_leaves_an_earlier_report(project, tmp_path):

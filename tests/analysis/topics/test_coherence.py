@@ -1,8 +1,6 @@
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from gensim.corpora import Dictionary
-from gensim.models import CoherenceModel
 
 from lantm_core.analysis.topics.coherence import c_v, diversity, most_probable, npmi
 
@@ -15,11 +13,12 @@ TOP_WORDS = np.vstack([most_probable(THEMES), RNG.permutation(40)[:10]])
 
 @pytest.mark.parametrize(("ours", "theirs"), [(npmi, "c_npmi"), (c_v, "c_v")])
 def test_coherence_equals_gensims_with_whole_document_windows(ours, theirs):
+    gensim = pytest.importorskip("gensim", reason="gensim has no build for Python 3.14")
     texts = [[f"w{word}" for word in np.repeat(row.indices, row.data)] for row in COUNTS]
-    reference = CoherenceModel(
+    reference = gensim.models.CoherenceModel(
         topics=[[f"w{word}" for word in topic] for topic in TOP_WORDS],
         texts=texts,
-        dictionary=Dictionary(texts),
+        dictionary=gensim.corpora.Dictionary(texts),
         coherence=theirs,
         window_size=max(map(len, texts)),
         processes=1,
