@@ -11,6 +11,8 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from lantm_core.analysis.steering.plan import Parent, Plan
+from lantm_core.analysis.topics.building import named_topics
 from lantm_core.data.progress import Progress, silent
 from lantm_core.data.topics import Edit
 from lantm_core.export import tables
@@ -18,12 +20,16 @@ from lantm_core.export.folder import replacing_file
 from lantm_core.export.link_tables import predicted_links
 from lantm_core.export.outcome_tables import predictions_table
 from lantm_core.export.run_files import write_run_files
+from lantm_core.export.steering_tables import excluded_table
 from lantm_core.pipeline.importing import import_corpus
-from lantm_core.pipeline.training import train_run, with_suggested_topics
+from lantm_core.pipeline.steering import Steered, first_fit
 from lantm_core.project.archive import opened
+from lantm_core.project.changes import as_parent
 from lantm_core.project.project import Project
 from lantm_core.project.screening import screened_run
 from lantm_core.run import split_options
+from lantm_core.workflows.steering import refit_name, refit_project, save_steered
+from lantm_core.workflows.steering_flags import FIRST_FIT, REFIT, Flags
 from lantm_core.workflows.tuning import measure_stability
 
 Location = str | PathLike[str]
@@ -66,6 +72,11 @@ class TopicModel:
         return predictions_table(self._project) if self._project.run.fit.predictions else None
 
     @property
+    def excluded(self) -> pd.DataFrame:
+        """id, title, reason."""
+        return excluded_table(self._project)
+
+    @property
     def metrics(self) -> dict[str, float]:
         return dict(self._project.run.record.metrics)
 
@@ -87,6 +98,21 @@ class TopicModel:
     def undo(self) -> None:
         """Take back the latest rename, merge or hide."""
         self._project.undo_edit()
+
+    def refit(self, *, progress: Progress = silent, **options: Any) -> "TopicModel":
+        """A new model that starts from these topics. `options` are the flags of `lantm refit`.
+
+        `exclude` maps reasons to ids, and `add_topic` may map names to words.
+        """
+        project, flags = self._project, Flags.take(options, REFIT)
+        parent = as_parent(project)
+        if edits := flags.edits(parent.hidden):
+            edits = parent.edits + edits
+            parent = Parent(project.run, edits, named_topics(project.run, edits))
+        plan = Plan(parent, flags.changes(project.run.corpus, project.whole))
+        steered = refit_project(project, plan, options, _listed(flags.each("add")), progress)
+        steered.run.record.warnings.extend(flags.warnings)
+        return _as_model(steered, refit_name(project), project)
 
     def measure_stability(self, *, progress: Progress = silent) -> None:
         """Refit on resampled documents with other seeds. `topics` gains found_in and runs."""
@@ -122,14 +148,15 @@ def train(
 
     Bad input raises `LantmError`. `progress` is called with `.stage`, `.done` and `.total`.
     """
+    flags = Flags.take(settings, FIRST_FIT)
     importing, run_settings = split_options(settings)
     files = _listed(documents)
-    corpus = import_corpus(files, _listed(links), importing, progress).sorted_by_id()
-    run = train_run(corpus, with_suggested_topics(run_settings, corpus), progress)
-    name = files[0].resolve().stem if isinstance(files[0], Path) else "Documents"
-    with ExitStack() as scratch:
-        folder = Path(scratch.enter_context(tempfile.TemporaryDirectory(prefix="lantm-")))
-        return TopicModel(Project.create(folder / "project", run, name), scratch.pop_all())
+    corpus = import_corpus(files, _listed(links), importing, progress)
+    steered = first_fit(corpus, run_settings, flags.changes(corpus, corpus), progress)
+    steered.run.record.warnings.extend(flags.warnings)
+    return _as_model(
+        steered, files[0].resolve().stem if isinstance(files[0], Path) else "Documents"
+    )
 
 
 def search(query: str, out: Location, *, progress: Progress = silent, **options: Any) -> Path:
@@ -151,6 +178,13 @@ def load(project: Location) -> TopicModel:
     """Open a .lantm file, or the folder that `save` wrote. The file itself is never changed."""
     scratch = ExitStack()
     return TopicModel(scratch.enter_context(opened(Path(project))), scratch)
+
+
+def _as_model(steered: Steered, name: str, parent: Project | None = None) -> TopicModel:
+    with ExitStack() as scratch:
+        folder = Path(scratch.enter_context(tempfile.TemporaryDirectory(prefix="lantm-")))
+        project = save_steered(folder / "project", steered, name, parent)
+        return TopicModel(project, scratch.pop_all())
 
 
 def _listed(inputs: Inputs) -> list[Path | pd.DataFrame]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field, SerializeAsAny, field_validator
 
 from lantm_core import models
+from lantm_core.data.changes import Lineage
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import Predictions, TopicFit
@@ -59,6 +60,7 @@ class RunRecord(BaseModel):
     """The circumstances of a run.
 
     names: the fitted topics' default names. Format 1 stored none, and shows their first words.
+    lineage: how it was steered, and the run that it came from.
     """
 
     settings: RunSettings
@@ -66,6 +68,7 @@ class RunRecord(BaseModel):
     metrics: dict[str, float] = {}
     warnings: list[str] = []
     names: tuple[str, ...] = ()
+    lineage: Lineage = Lineage()
 
 
 @dataclass(frozen=True, eq=False)

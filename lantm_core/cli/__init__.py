@@ -16,6 +16,7 @@ from lantm_core.process import collect_garbage_rarely
 _COMMANDS = {
     "app": "Open the app in your browser.",
     "train": "Train a topic model and write its tables.",
+    "refit": "Exclude, split or add topics, and fit a project again.",
     "import": "Turn exports into one table of documents and one of links.",
     "search": "Fetch the papers on a subject from OpenAlex.",
     "sweep": "Compare values of ξ and K.",

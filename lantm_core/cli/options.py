@@ -58,16 +58,43 @@ def model_option(command: Command) -> Command:
     return click.option("--model", type=names, default=default, show_default=True)(command)
 
 
+def steering_options(command: Command) -> Command:
+    """What both `train` and `refit` can be asked."""
+    many: dict[str, Any] = {"multiple": True}
+    flags: list[tuple[str, dict[str, Any], str]] = [
+        (
+            "add-topic",
+            many | {"metavar": "'NAME: WORD, WORD'"},
+            "One more topic, from these words.",
+        ),
+        ("grow-from", many | {"nargs": 2, "metavar": "NAME IDS"}, "Or from these documents."),
+        ("synonyms", many | {"metavar": "FILE"}, "A VOSviewer thesaurus, or 'colour = color'."),
+        ("drop", many | {"type": EXISTING}, "Exclude the ids or DOIs in this file, one a line."),
+        ("exclude", many | {"nargs": 2, "metavar": "REASON IDS"}, "Or these, between commas."),
+        ("years", {"metavar": "A-B"}, "Keep only these years, as in 2015-2024 or 2015-."),
+        ("drop-type", many | {"metavar": "TYPE"}, "Exclude documents of this type."),
+        ("drop-without-abstract", {"is_flag": True}, "Exclude documents that have only a title."),
+        (
+            "drop-retracted",
+            {"is_flag": True},
+            "Exclude retracted papers, their notices and errata.",
+        ),
+    ]
+    for flag, options, help in reversed(flags):
+        command = click.option(f"--{flag}", help=help, **options)(command)
+    return command
+
+
 def settings_options(
-    *kinds: type[Settings], without: Collection[str] = ()
+    *kinds: type[Settings], without: Collection[str] = (), inherited: bool = False
 ) -> Callable[[Command], Command]:
-    """One flag for each field of `kinds`."""
+    """One flag for each field of `kinds`. Help shows no default for those that are `inherited`."""
     fields = {name: field for kind in kinds for name, field in kind.model_fields.items()}
 
     def decorate(command: Command) -> Command:
         for name, field in reversed(fields.items()):
             if name not in without:
-                command = _option(name, field)(command)
+                command = _option(name, field, inherited)(command)
         return command
 
     return decorate
@@ -79,7 +106,7 @@ def given(options: dict[str, Any]) -> dict[str, Any]:
     return {k: v for k, v in options.items() if source(k) is not ParameterSource.DEFAULT}
 
 
-def _option(name: str, field: FieldInfo) -> Callable[[Command], Command]:
+def _option(name: str, field: FieldInfo, inherited: bool) -> Callable[[Command], Command]:
     flag, kind = name.replace("_", "-"), field.annotation
     help = f"{field.title}. {field.description}"
     if type(None) in get_args(kind):
@@ -90,5 +117,10 @@ def _option(name: str, field: FieldInfo) -> Callable[[Command], Command]:
         return click.option(f"--{flag}", name, multiple=True, help=f"{help} May be repeated.")
     choices = click.Choice(get_args(kind)) if get_origin(kind) is Literal else kind
     return click.option(
-        f"--{flag}", name, type=choices, default=field.default, show_default=True, help=help
+        f"--{flag}",
+        name,
+        type=choices,
+        default=field.default,
+        show_default=not inherited,
+        help=help,
     )

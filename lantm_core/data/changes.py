@@ -82,7 +82,6 @@ class Refit(_Frozen):
     before: the parent's `RunSettings`. topics: the K that the changes were counted from.
     merged, hidden: the parent's topics as they were shown. names: those that a change names.
     added_files: files of further documents. excluded: how many documents each reason took.
-    documents: how many there were afterwards.
     """
 
     before: dict[str, Any]
@@ -94,6 +93,7 @@ class Refit(_Frozen):
     added_files: tuple[str, ...] = ()
     added: int = 0
     excluded: dict[str, int] = {}
+    documents_before: int
     documents: int
 
 

@@ -7,6 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
+from lantm_core.data.start import Start
 from lantm_core.numerics.matrices import inverse_document_frequency, tfidf
 
 
@@ -18,6 +19,7 @@ class Dataset:
     labels: (D,) Python strings, "" where unlabelled. Only the supervised model is given them.
     background: (V,) marks the stop words that were kept: useful to predict, not to name a topic.
     meaning: (D, E) each text's sentence vector, of length 1, or zeros if the text is blank.
+    start: the topics that a steered fit begins from. A stored run's dataset has none.
     """
 
     counts: sp.csr_matrix
@@ -26,6 +28,7 @@ class Dataset:
     labels: NDArray[np.object_] | None = None
     background: NDArray[np.bool_] | None = None
     meaning: NDArray[np.float32] | None = None
+    start: Start | None = None
 
     def __len__(self) -> int:
         return int(self.counts.shape[0])

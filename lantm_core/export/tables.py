@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 import pandas as pd
 
+from lantm_core.analysis.steering.comparison import parent_numbers
 from lantm_core.analysis.topics.coherence import most_probable
 from lantm_core.analysis.topics.documents import topic_documents
 from lantm_core.analysis.topics.relevance import relevant_words, word_marginal
@@ -13,6 +14,7 @@ from lantm_core.data.themes import Themes
 from lantm_core.data.topics import Topics
 from lantm_core.export.link_tables import predicted_links
 from lantm_core.export.outcome_tables import outcome_tables
+from lantm_core.export.steering_tables import steering_tables
 from lantm_core.project.project import Project
 from lantm_core.project.stability import topic_stability
 
@@ -25,6 +27,8 @@ def topics_table(project: Project) -> pd.DataFrame:
     """With `theme` and `note` if any topic has one, and `found_in` and `runs` once measured."""
     topics, themes, stability = project.topics, project.themes, topic_stability(project)
     table = _summary(project, topics)
+    if (lineage := project.run.record.lineage).parent_topics:
+        table["parent_topic"] = parent_numbers(topics, lineage)
     if themes:
         table["theme"] = np.array(themes.names)[themes.of_topics]
     if any(topics.notes):
@@ -97,4 +101,4 @@ TABLES: dict[str, Callable[[Project], pd.DataFrame]] = {
 
 def run_tables(project: Project) -> dict[str, Callable[[Project], pd.DataFrame]]:
     """The tables that `lantm train` writes for this project, by file name."""
-    return TABLES | outcome_tables(project)
+    return TABLES | outcome_tables(project) | steering_tables(project)

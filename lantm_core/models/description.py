@@ -36,6 +36,8 @@ class Model:
     variant: Callable[[TopicFit], Iterable[str]] = lambda fit: ()  # sentences on how it was fitted
     # Why a stored fit had better be trained again, if it had.
     outdated: Callable[[TopicFit], str | None] = lambda fit: None
+    # The shares (D, K) and, if any, the word weights (K, V) that a refit's `Start` is made of.
+    restart: Callable[[TopicFit], tuple[Floats, Floats | None]] = lambda fit: (fit.theta, fit.phi)
     slowness: float = 1  # the cost of a fit, as a multiple of the default model's
 
     @property

@@ -11,10 +11,12 @@ from pydantic import AwareDatetime, BaseModel, PositiveInt
 
 from lantm_core import models
 from lantm_core.analysis.topics.building import named_topics, view_themes
+from lantm_core.data.corpus import Corpus
 from lantm_core.data.themes import Themes
 from lantm_core.data.topics import Edit, Topics
 from lantm_core.errors import LantmError
 from lantm_core.project.atomic import creating_folder
+from lantm_core.project.corpus_files import read_corpus, write_corpus
 from lantm_core.project.memory import Memory
 from lantm_core.project.run_files import read_run, write_run
 from lantm_core.project.store import Store
@@ -22,6 +24,7 @@ from lantm_core.run import Run, RunRecord
 
 # Format 2 has other LANTM encoders and further, optional files. Format 1 is read as it is.
 FORMAT_VERSION = 2
+_WHOLE = "whole_corpus"
 
 
 class Format(BaseModel):
@@ -42,18 +45,25 @@ class _Edits(BaseModel):
 
     sizes: how many edits each of the latest steps holds. Any earlier step holds one.
     undone: the steps that Redo can bring back, the next one last.
+    inherited: how many of the first edits came from a parent, and are no step.
     """
 
     edits: tuple[Edit, ...] = ()
     sizes: tuple[PositiveInt, ...] = ()
     undone: tuple[tuple[Edit, ...], ...] = ()
+    inherited: int = 0
 
     @property
     def last_step(self) -> tuple[Edit, ...]:
-        return self.edits[-(self.sizes[-1] if self.sizes else 1) :]
+        return self.edits[self.inherited :][-(self.sizes[-1] if self.sizes else 1) :]
 
     def with_step(self, step: tuple[Edit, ...], undone: Sequence[tuple[Edit, ...]]) -> "_Edits":
-        return _Edits(edits=self.edits + step, sizes=(*self.sizes, len(step)), undone=tuple(undone))
+        return self.with_edits(self.edits + step, (*self.sizes, len(step)), tuple(undone))
+
+    def with_edits(
+        self, edits: tuple[Edit, ...], sizes: tuple[int, ...], undone: tuple[tuple[Edit, ...], ...]
+    ) -> "_Edits":
+        return _Edits(edits=edits, sizes=sizes, undone=undone, inherited=self.inherited)
 
 
 class Project:
@@ -71,7 +81,16 @@ class Project:
         self._grouped: tuple[Topics, Themes | None] | None = None
 
     @classmethod
-    def create(cls, folder: Path, run: Run, name: str, sweeps_of: "Project | None" = None) -> Self:
+    def create(
+        cls,
+        folder: Path,
+        run: Run,
+        name: str,
+        sweeps_of: "Project | None" = None,
+        edits: tuple[Edit, ...] = (),
+        whole: Corpus | None = None,
+    ) -> Self:
+        """It begins with `edits`, which Undo leaves alone. whole: see the property."""
         manifest = Manifest(
             format="lantm-project",
             version=FORMAT_VERSION,
@@ -82,7 +101,9 @@ class Project:
         with creating_folder(folder) as staging:
             store = Store(staging)
             store.write_json("manifest", manifest)
-            store.write_json("edits", _Edits())
+            store.write_json("edits", _Edits(edits=edits, inherited=len(edits)))
+            if whole and len(whole) > len(run.corpus):
+                write_corpus(store.sub(_WHOLE), whole)
             write_run(store.sub("run"), run)
             if sweeps_of and sweeps_of.extras.has("sweeps"):
                 source, target = sweeps_of.extras.folder / "sweeps", staging / "extras/sweeps"
@@ -94,6 +115,11 @@ class Project:
     @cached_property
     def run(self) -> Run:
         return read_run(self._store.sub("run"))
+
+    @cached_property
+    def whole(self) -> Corpus:
+        """The run's corpus with the documents that the user excluded, who may want them back."""
+        return read_corpus(self._store.sub(_WHOLE)) if self._store.has(_WHOLE) else self.run.corpus
 
     @property
     def record(self) -> RunRecord:
@@ -159,7 +185,7 @@ class Project:
             old = self._history
             if step := old.last_step:
                 edits, undone = old.edits[: -len(step)], (*old.undone, step)
-                self._save_edits(_Edits(edits=edits, sizes=old.sizes[:-1], undone=undone))
+                self._save_edits(old.with_edits(edits, old.sizes[:-1], undone))
 
     def redo_edit(self) -> None:
         with self._store.lock():

@@ -10,6 +10,8 @@ from typing import IO
 
 from pydantic import BaseModel
 
+from lantm_core.data.corpus import Corpus
+from lantm_core.data.topics import Edit
 from lantm_core.errors import LantmError
 from lantm_core.project.archive import unpack
 from lantm_core.project.atomic import UNFINISHED, remove_folder
@@ -62,9 +64,16 @@ class Workspace:
     def make_current(self, project: Project) -> None:
         self.store.write_json("current", _Current(project=project.id))
 
-    def add(self, run: Run, name: str, extras_from: Project | None = None) -> Project:
+    def add(
+        self,
+        run: Run,
+        name: str,
+        extras_from: Project | None = None,
+        edits: tuple[Edit, ...] = (),
+        whole: Corpus | None = None,
+    ) -> Project:
         """Save `run` as the current project, with the sweeps and searches of `extras_from`."""
-        project = Project.create(self._new_folder(), run, name, extras_from)
+        project = Project.create(self._new_folder(), run, name, extras_from, edits, whole)
         inherit_searches(project, self.store)
         if extras_from:
             inherit_searches(project, extras_from.extras)

@@ -5,7 +5,9 @@ from contextlib import closing
 
 from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.data.settings.sweep import SweepSettings
+from lantm_core.pipeline.steering import descendant
 from lantm_core.pipeline.training import check_topics, fit_run
+from lantm_core.project.changes import as_parent
 from lantm_core.project.project import Project
 from lantm_core.project.stability import stability_store, stability_trials
 from lantm_core.project.sweeps import (
@@ -24,6 +26,7 @@ from lantm_core.tuning.experiment import Experiment
 from lantm_core.tuning.grid import grid_trials
 from lantm_core.tuning.running import Machines, Workload
 from lantm_core.tuning.trials import Result, Trial
+from lantm_core.workflows.steering import save_steered, standing_exclusions
 
 
 def run_sweep(
@@ -65,13 +68,14 @@ def adopt_cell(
     progress: Progress = silent,
     grid: SweepSettings | None = None,
 ) -> Project:
-    """Refit a cell of `grid`, or of the latest sweep, as a new project that keeps the sweeps."""
+    """Fit a cell of `grid`, or of the latest sweep, as a new project with its sweeps and names."""
     run, sweeps = project.run, project_sweeps(project)
     sweep = next((sweep for sweep in reversed(sweeps) if grid in (None, sweep.grid)), None)
     model = Trial.of(run.settings.model).but(weight=weight, topics=topics)
     settings = run.settings.changed(model=model.applied_to(run.settings.model))
     refitted = fit_run(run.corpus, run.vocabulary, run.dataset, settings, progress)
-    adopted = workspace.add(refitted, project.name, extras_from=project)
+    steered = descendant(refitted, project.whole, as_parent(project), standing_exclusions(project))
+    adopted = save_steered(workspace, steered, project.name, project, progress, with_sweeps=True)
     if sweep:
         record_choice(adopted, project, sweep, weight, topics)
     return adopted

@@ -10,7 +10,7 @@ from lantm_core.data.corpus import FileReport
 from lantm_core.data.settings import TextSettings
 from lantm_core.data.topics import Edit
 from lantm_core.export.methods import bibtex, methods_paragraph, reproduction
-from lantm_core.export.methods.command import train_arguments
+from lantm_core.export.methods.command import commands
 from lantm_core.export.methods.references import CITED
 from lantm_core.models import MODELS
 from lantm_core.models.slda.settings import SldaSettings
@@ -61,7 +61,7 @@ def test_the_command_names_what_the_user_gave(run):
         FileReport(name="links table", format="DataFrame", holds_links=True),
     ]
     expected = "lantm train savedrecs.txt 2-savedrecs.txt all.zip --links links.csv --model lantm"
-    assert shlex.join(train_arguments(with_files(run, files))).startswith(expected)
+    assert shlex.join(commands(with_files(run, files))[0]).startswith(expected)
 
 
 def test_the_paragraph_states_the_run(workspace, run):

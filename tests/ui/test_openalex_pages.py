@@ -9,7 +9,7 @@ from lantm_core.data.progress import silent
 from lantm_core.data.settings.search import SearchSettings
 from lantm_core.errors import LantmError
 from lantm_core.export.link_tables import missed_papers
-from lantm_core.export.methods.command import train_arguments
+from lantm_core.export.methods.command import commands
 from lantm_core.export.methods.paragraph import methods_paragraph
 from lantm_core.jobs.dispatcher import Dispatcher
 from lantm_core.jobs.tasks.adding import AddWorksTask
@@ -119,7 +119,7 @@ def test_a_look_up_is_a_file_that_the_methods_name(openalex, workspace, open_pag
     assert Uploads(workspace).request.names == ["zotero.ris", "more.ris", "OpenAlex look-up.jsonl"]
     project = trained(workspace, current_draft(workspace).corpus)
     assert "we looked up 90 documents in OpenAlex" in methods_paragraph(project)
-    assert train_arguments(project.run)[2:5] == Uploads(workspace).request.names
+    assert commands(project.run)[0][2:5] == Uploads(workspace).request.names
 
 
 def test_a_bare_list_of_dois_leads_to_look_up_and_then_on(openalex, workspace, open_page, started):
@@ -153,7 +153,7 @@ def test_missed_papers_get_titles_and_join_the_collection(
     assert "2 works that the collection cited" in methods_paragraph(child)
 
     [(name, text)] = added_files(child).items()
-    assert train_arguments(child.run)[2:4] == ["works.json", name]
+    assert commands(child.run)[1][2:5] == ["fit-0", "--add", name]
     again = trained(workspace, import_corpus([works, write(name, text)]).sorted_by_id())
     assert len(child.run.corpus.citations) == 162 + 40
     assert again.run.fit.theta == pytest.approx(child.run.fit.theta)

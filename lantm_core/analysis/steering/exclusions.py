@@ -56,6 +56,11 @@ def find_listed(corpus: Corpus, names: Sequence[str], where: str) -> tuple[list[
     return list(documents["id"].iloc[np.unique(rows[rows >= 0])]), unknown
 
 
+def unmatched_warning(unknown: Sequence[str], where: str) -> str:
+    first = unknown[0][:80]
+    return f"{len(unknown):,} of the entries in {where} match no document, such as {first!r}."
+
+
 def outside_years(corpus: Corpus, years: str) -> Exclude:
     """`years` are those to keep: 2015-2024, 2015-, -2024 or 2020. An undated document stays."""
     years = re.sub(r"\s*(?:[-–—]|to)\s*", "-", years.strip())

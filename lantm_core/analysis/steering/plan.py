@@ -119,8 +119,10 @@ class Plan:
         check_enough_left(len(self.stays), left, topics)
         for number in self.splits:
             self._to_split(number)
-        every = self.parent.every
-        taken = {self.parent.name(n).casefold() for n in every.numbers if n not in self.dropped}
+        groups = replay(self.parent.edits, len(self.parent.run.fit.phi)).items()
+        taken = {
+            group.name.casefold() for n, group in groups if n not in self.dropped + self.splits
+        }
         check_names(self.added, taken)
 
     def _to_split(self, number: int) -> Rows:

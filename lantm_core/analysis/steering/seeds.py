@@ -7,16 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lantm_core.analysis.topics.edits import LONGEST_NAME
+from lantm_core.analysis.topics.relevance import relevant_words, word_marginal
 from lantm_core.data.changes import AddTopic
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.dataset import Dataset
-from lantm_core.data.fit import Floats
+from lantm_core.data.fit import Floats, TopicFit
 from lantm_core.data.settings.typed import entries
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
 from lantm_core.text.finding import find_columns
 
 FEWEST_DOCUMENTS = 3
+_LEAST_HELD = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +35,15 @@ class Seed:
     missing: list[str]
 
 
-def parse_topic(text: str) -> AddTopic:
-    """From "NAME: WORD, WORD". The name may hold a colon."""
+def parse_topic(text: str) -> tuple[str, tuple[str, ...]]:
+    """The name and the words of "NAME: WORD, WORD". The name may hold a colon."""
     found = re.fullmatch(r"(?s)(.*)[:\uff1a](.*)", text)
     if not found:
         raise LantmError(
             f"The topic to add (--add-topic) can't be {text!r}. Give a name, a colon and a few "
             "words, as in 'Privacy: privacy, anonymity, consent'."
         )
-    return new_topic(found[1], entries(found[2]))
+    return " ".join(found[1].split()), entries(found[2])
 
 
 def new_topic(name: str, words: tuple[str, ...], ids: tuple[str, ...] = ()) -> AddTopic:
@@ -49,7 +51,9 @@ def new_topic(name: str, words: tuple[str, ...], ids: tuple[str, ...] = ()) -> A
         raise LantmError(f"A topic to add needs a name of 1 to {LONGEST_NAME} characters.")
     if not (words or ids):
         raise LantmError(f"“{name}” has no words to grow from. Give a few, with commas between.")
-    words = tuple(dict.fromkeys(" ".join(word.strip("\"'“”").split()) for word in words))
+    words = tuple(
+        dict.fromkeys(" ".join(re.sub('[:\uff1a"“”]', " ", word).split()) for word in words)
+    )
     return AddTopic(name=name, words=words, ids=ids)
 
 
@@ -84,3 +88,21 @@ def _too_rare(topic: AddTopic, documents: int, vocabulary: Vocabulary) -> LantmE
         f"The collection doesn't support the topic “{topic.name}”: {cause}. Try the words that "
         "its authors would use, with commas between them."
     )
+
+
+def check_grown(seed: Seed, fit: TopicFit, column: int) -> list[str]:
+    """Warnings about the topic that grew from `seed`. Raises LantmError if it is another theme."""
+    name, led = seed.topic.name, fit.theta.argmax(axis=1) == column
+    shown = relevant_words(fit.phi[[column]], word_marginal(fit), 10)[0]
+    is_worded = bool(seed.topic.ids) or bool(np.isin(shown, seed.columns).any())
+    is_held = (led & seed.has).sum() >= max(
+        FEWEST_DOCUMENTS, _LEAST_HELD * min(led.sum(), seed.has.sum())
+    )
+    if not (is_worded and is_held):
+        raise LantmError(
+            f"The collection doesn't support the topic “{name}”: the {seed.has.sum():,} documents "
+            "that it would grow from have too little in common to form one. Try more particular "
+            "words, or leave it out."
+        )
+    missing = f"The topic “{name}” grew without {', '.join(seed.missing)}: not in the vocabulary."
+    return [missing] * bool(seed.missing)

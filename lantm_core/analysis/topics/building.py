@@ -43,6 +43,7 @@ def view_topics(fit: TopicFit, dataset: Dataset, edits: Sequence[Edit] = ()) -> 
 def named_topics(run: Run, edits: Sequence[Edit] = ()) -> Topics:
     """As `view_topics`, with the names from phrases, if the project has them. None repeats."""
     topics, stored = view_topics(run.fit, run.dataset, edits), run.record.names
+    topics = replace(topics, colours=tuple(one.colour for one in run.record.lineage.origins))
     if not has_phrase_names(run, edits):
         return topics
     groups = replay(edits, len(run.fit.phi))

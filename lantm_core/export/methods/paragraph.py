@@ -11,7 +11,7 @@ from lantm_core.analysis.trends.over_time import has_timeline
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.settings.vectors import most_pieces
 from lantm_core.data.vocabulary import Vocabulary
-from lantm_core.export.methods import collection
+from lantm_core.export.methods import collection, steering
 from lantm_core.export.methods.outcomes import outcome_methods
 from lantm_core.export.methods.references import CITED
 from lantm_core.export.methods.wording import listed, some
@@ -133,6 +133,7 @@ def _links(corpus: Corpus) -> Iterator[str]:
 def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
     settings, size = vocabulary.settings, len(vocabulary.words)
     if settings.pretokenized:
+        yield from steering.word_choices(settings)
         yield f"The text was split on white space, which gave {size:,} distinct tokens."
         return
     segmenter = {"ja": "MeCab and UniDic", "zh": "Jieba"}.get(vocabulary.language)
@@ -146,6 +147,7 @@ def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
     yield f"Titles and texts (language: {vocabulary.language}) were {done}."
     if settings.stop_words:
         yield f"We also removed {_quoted(settings.stop_words)}."
+    yield from steering.word_choices(settings)
     if settings.keep_words:
         yield f"We exempted {_quoted(settings.keep_words)} from removal."
     limits = {
@@ -175,6 +177,7 @@ def _meaning(source: str) -> Iterator[str]:
 
 
 def _model(run: Run) -> Iterator[str]:
+    yield from steering.chain(run)
     yield from run.model.methods(run.settings.model, run.corpus)
     yield from run.model.variant(run.fit)
 
@@ -210,8 +213,8 @@ def _edits(project: Project) -> Iterator[str]:
         yield f"By inspection, we merged {', and '.join(merged)}."
     if hidden:
         yield (
-            f"We excluded topic{'s' * (len(hidden) > 1)} {listed(map(str, hidden))}, "
-            "and rescaled the other shares to sum to 1."
+            f"We hid topic{'s' * (len(hidden) > 1)} {listed(map(str, hidden))}, and rescaled each "
+            "document's other shares to sum to 1. No document was excluded by this."
         )
     if len(topics) < fitted:
         yield f"This left {some(len(topics), 'topic')}."

@@ -2,27 +2,39 @@
 
 from typing import ClassVar
 
+from lantm_core.analysis.steering.inheritance import are_alike
+from lantm_core.data.changes import Change
 from lantm_core.data.progress import Progress, Step
 from lantm_core.jobs.task import Task
 from lantm_core.pipeline.importing import import_corpus
-from lantm_core.pipeline.training import train_run, with_suggested_topics
+from lantm_core.pipeline.steering import first_fit
+from lantm_core.pipeline.training import with_suggested_topics
+from lantm_core.project.changes import as_parent
 from lantm_core.project.drafts import add_draft, open_draft
 from lantm_core.project.workspace import Workspace
 from lantm_core.readers.sample import sample_tables
 from lantm_core.run import RunSettings
+from lantm_core.workflows.steering import save_steered
 
 
 class TrainTask(Task):
+    """earlier: a project whose names are carried over, if it is of the same documents."""
+
     title: ClassVar[str] = "Training"
 
     draft: str
     settings: RunSettings
+    changes: tuple[Change, ...] = ()
+    earlier: str = ""
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
         draft = open_draft(workspace, self.draft)
-        run = train_run(draft.corpus.sorted_by_id(), self.settings, progress)
-        progress(Step("Saving"))
-        workspace.add(run, draft.name)
+        earlier = workspace.project(self.earlier) if self.earlier in workspace else None
+        if earlier and not are_alike(earlier.whole, draft.corpus):
+            earlier = None
+        parent = as_parent(earlier) if earlier else None
+        steered = first_fit(draft.corpus, self.settings, self.changes, progress, parent)
+        save_steered(workspace, steered, draft.name, earlier, progress)
 
 
 class SampleTask(Task):

@@ -12,7 +12,7 @@ from lantm_core.models.lantm.settings import LantmSettings
 
 if TYPE_CHECKING:
     from lantm_core.data.corpus import Corpus
-    from lantm_core.data.fit import TopicFit
+    from lantm_core.data.fit import Floats, TopicFit
 
 _CITED = {"wang2021lantm": "Wang et al., 2021"}
 _ADAPTED = (
@@ -58,6 +58,11 @@ def _outdated(fit: TopicFit) -> str | None:
     )
 
 
+def _restart(fit: TopicFit) -> tuple[Floats, Floats | None]:
+    has_basis = "basis" in fit.weights and not is_format_1(fit)
+    return fit.theta, fit.weights["basis"][fit.weights["order"]] if has_basis else None
+
+
 LANTM = Model(
     name="lantm",
     title="LANTM",
@@ -67,6 +72,7 @@ LANTM = Model(
     methods=_methods,
     variant=lambda fit: [_FIRST_ADAPTED if is_format_1(fit) else _ADAPTED],
     outdated=_outdated,
+    restart=_restart,
     references=read_references(__package__, _CITED),
     options=("xi",),
     weight="xi",

@@ -9,6 +9,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor
+from torch.nn.functional import pad
 
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.progress import Progress
@@ -17,6 +18,7 @@ from lantm_core.models.lantm.graph import TEXT_NEIGHBOURS, Graph, training_links
 from lantm_core.models.lantm.nmf import Smoother, factorise, first_shares, singular_basis
 from lantm_core.models.lantm.recipe import Recipe
 from lantm_core.models.lantm.settings import LantmSettings
+from lantm_core.models.lantm.steering import given_rows, unlike
 from lantm_core.numerics.neighbours import nearest_neighbours
 
 Part = TypeVar("Part")
@@ -62,17 +64,35 @@ class Groundwork:
         """
         text, smooth = self.text(), self._smoother(settings.xi, recipe.smoothing_rounds)
 
+        given = self.dataset.start.is_given.sum() if self.dataset.start else 0
+
         def attempt(topics: int) -> tuple[Tensor, Tensor]:
-            seed = settings.seed
-            start = self._once(("basis", topics, seed), lambda: singular_basis(text, topics, seed))
-            basis = factorise(text, start, smooth, recipe.most_sweeps, progress)
-            return basis, _evenness(first_shares(text, basis))
+            start, firmness = self._start(topics, settings.seed, recipe)
+            basis = factorise(text, start, smooth, recipe.most_sweeps, progress, firmness)
+            evenness = _evenness(first_shares(text, basis))
+            evenness[:given] = 0
+            return basis, evenness
 
         basis, evenness = attempt(settings.topics)
         if evenness.max() < recipe.background:
             return basis
         basis, evenness = attempt(settings.topics + 1)
         return basis[evenness.argsort(stable=True)[:-1]]
+
+    def _start(self, topics: int, seed: int, recipe: Recipe) -> tuple[Tensor, Tensor | None]:
+        """H⁰, with a steered fit's given rows first, and how firmly each is held."""
+
+        def singular() -> Tensor:
+            return self._once(
+                ("basis", topics, seed), lambda: singular_basis(self.text(), topics, seed)
+            )
+
+        if (start := self.dataset.start) is None:
+            return singular(), None
+        basis, firmness = given_rows(start, self.text(), recipe)
+        if missing := topics - len(basis):
+            basis = torch.cat([basis, unlike(singular(), basis)])
+        return basis, pad(firmness, (0, missing))
 
     def _smoother(self, xi: float, rounds: int) -> Smoother:
         """S spreads by √ξ, and then cuts the rows of SX to their median length.

@@ -44,19 +44,30 @@ def singular_basis(text: Sparse, topics: int, seed: int) -> Tensor:
 
 
 def factorise(
-    text: Sparse, basis: Tensor, smooth: Smoother, most_sweeps: int, progress: Progress
+    text: Sparse,
+    basis: Tensor,
+    smooth: Smoother,
+    most_sweeps: int,
+    progress: Progress,
+    firmness: Tensor | None = None,
 ) -> Tensor:
     """Improve `basis` for M = SX until it stops turning. SX is never formed.
 
     smooth(y, backwards) is Sy, or Sᵀy if `backwards`.
+    firmness: λ, (K,), holds each row near its start H⁰, by a loss of λ_k ‖w_k‖² ‖h_k − h⁰_k‖².
     """
+    start = basis
     loadings, basis = basis.new_zeros(len(basis), text.shape[0]), basis.clone()
     for done in range(0, most_sweeps, _SWEEPS_PER_CHECK):
         progress(Step("Finding the first topics", done, most_sweeps))
         before = basis.clone()
         for _ in range(_SWEEPS_PER_CHECK):
             sweep(loadings, smooth(text.times(basis.T), False).T, basis @ basis.T)
-            sweep(basis, text.transposed_times(smooth(loadings.T, True)).T, loadings @ loadings.T)
+            target, gram = text.transposed_times(smooth(loadings.T, True)).T, loadings @ loadings.T
+            if firmness is not None:
+                pull = firmness * gram.diagonal()
+                target, gram = target + pull[:, None] * start, gram + pull.diag()
+            sweep(basis, target, gram)
             lengths = basis.norm(dim=1, keepdim=True)
             basis /= lengths
             loadings *= lengths

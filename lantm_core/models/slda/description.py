@@ -11,6 +11,7 @@ from lantm_core.models.slda.settings import SldaSettings
 
 if TYPE_CHECKING:
     from lantm_core.data.corpus import Corpus
+    from lantm_core.data.fit import Floats, TopicFit
 
 _CITED = {
     "hisano2019neighborhood": "Hisano, 2019",
@@ -40,6 +41,17 @@ def _plain_methods(settings: SldaSettings, corpus: Corpus) -> Iterator[str]:
     )
 
 
+def _label_free(fit: TopicFit) -> tuple[Floats, Floats]:
+    """The plain LDA under the fit, in its topics' order: a refit holds out other labels."""
+    from scipy.optimize import linear_sum_assignment
+
+    own = Predictor.of(fit)
+    if not own.plain_theta.size:  # format 1
+        return fit.theta, fit.phi
+    order = linear_sum_assignment(fit.theta.T @ own.plain_theta, maximize=True)[1]
+    return own.plain_theta[:, order], own.plain_counts.T[order]
+
+
 NA_WE_SLDA = Model(
     name="na-we-slda",
     title="NA-WE-SLDA",
@@ -51,6 +63,7 @@ NA_WE_SLDA = Model(
     options=("task", "vectors", "eta", "label_weights", "word_offsets", "epsilon"),
     weight="eta",
     predictor=Predictor.of,
+    restart=_label_free,
     slowness=15,
 )
 LDA = Model(

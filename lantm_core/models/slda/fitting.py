@@ -15,7 +15,7 @@ from lantm_core.errors import LantmError
 from lantm_core.models.device import choose_device, describe_device
 from lantm_core.models.slda.batches import cut_batches, in_row_order, only_words
 from lantm_core.models.slda.embedding import Embedding, embed
-from lantm_core.models.slda.lda import propagate, random_messages
+from lantm_core.models.slda.lda import propagate, random_messages, started_messages
 from lantm_core.models.slda.messages import Messages, label_free_shares
 from lantm_core.models.slda.parts import cut_parts
 from lantm_core.models.slda.predictor import BETA, Predictor
@@ -69,7 +69,10 @@ def _fit_on_device(
     rows = np.random.default_rng(settings.seed).permutation(len(dataset))
     batches = cut_batches(only_words(dataset.counts, ~background), rows, device)
     generator = torch.Generator().manual_seed(settings.seed)
-    messages = random_messages(batches, dataset.counts.shape, settings.topics, generator)
+    if dataset.start:
+        messages = started_messages(batches, dataset.counts, dataset.start, generator)
+    else:
+        messages = random_messages(batches, dataset.counts.shape, settings.topics, generator)
     losses = tuple(propagate(messages, progress))
     shares = [label_free_shares(batch, messages.word_term(batch)) for batch in batches]
     plain = _topics(in_row_order(batches, shares), messages, background, losses)[0]

@@ -1,9 +1,12 @@
 """Plain LDA by belief propagation. It is also where the supervised model starts."""
 
+import numpy as np
+import scipy.sparse as sp
 import torch
 from torch import Tensor
 
 from lantm_core.data.progress import Progress, Step
+from lantm_core.data.start import Start
 from lantm_core.models.slda.batches import Batch
 from lantm_core.models.slda.messages import Messages, as_mass, shares
 from lantm_core.models.slda.predictor import BETA
@@ -11,6 +14,7 @@ from lantm_core.models.slda.predictor import BETA
 MOST_SWEEPS = 150
 SWEEPS_PER_CHECK = 5  # reading the loss waits for the device, so it is read seldom
 TOLERANCE = 3e-3  # nats per word, between two checks
+_LEAST_SHARE, _LEAST_COUNT = 1e-3, 1e-9
 
 
 def random_messages(
@@ -22,6 +26,24 @@ def random_messages(
         belief = torch.rand(len(batch.x), topics, generator=generator) ** topics + 1e-6
         masses[batch] = as_mass(batch, belief.to(batch.x.device))
     return Messages(masses, *shape)
+
+
+def started_messages(
+    batches: list[Batch], counts: sp.csr_matrix, start: Start, generator: torch.Generator
+) -> Messages:
+    """μ_dwk ∝ θ_dk φ_kw. A topic without words takes its documents', and a free one is random."""
+    words = np.where(start.words.any(axis=1)[:, None], start.words, (counts.T @ start.shares**2).T)
+    words[~start.is_given] = counts.sum(axis=0)
+    phi = torch.as_tensor(
+        (words + _LEAST_COUNT) / (words + _LEAST_COUNT).sum(axis=1, keepdims=True)
+    ).T
+    theta, free = torch.as_tensor(start.shares), torch.as_tensor(~start.is_given)
+    theta = theta + _LEAST_SHARE + free * torch.rand(theta.shape, generator=generator) ** len(free)
+    theta, phi, masses = theta.to(batches[0].x.device), phi.to(batches[0].x.device), {}
+    for batch in batches:
+        by_word = batch.by_word.spread(phi[batch.words])
+        masses[batch] = as_mass(batch, batch.by_document.spread(theta[batch.rows]) * by_word)
+    return Messages(masses, *counts.shape)
 
 
 def word_loss(messages: Messages) -> float:

@@ -1,0 +1,190 @@
+"""Fits that the researcher steers: a first one, a refit, and one that begins again."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from lantm_core import models
+from lantm_core.analysis.steering.exclusions import as_exclusions, without
+from lantm_core.analysis.steering.inheritance import inherit, parent_topics, recognise, trace
+from lantm_core.analysis.steering.plan import Parent, Plan, check_enough_left, check_names, in_order
+from lantm_core.analysis.steering.seeds import check_grown, find_seed
+from lantm_core.analysis.steering.starting import Strand, as_start, parent_strands, with_seeds
+from lantm_core.data.changes import (
+    AddTopic,
+    BringBack,
+    Change,
+    DropWords,
+    Exclude,
+    JoinWords,
+    Lineage,
+    Refit,
+    of_kind,
+)
+from lantm_core.data.corpus import Corpus, Exclusion
+from lantm_core.data.dataset import Dataset
+from lantm_core.data.progress import Progress, silent
+from lantm_core.data.settings import ModelSettings, TextSettings
+from lantm_core.data.topics import Edit
+from lantm_core.data.vocabulary import Vocabulary
+from lantm_core.errors import LantmError
+from lantm_core.pipeline.training import build_dataset, fit_run, with_suggested_topics
+from lantm_core.run import Run, RunSettings, split_options
+
+
+@dataclass(frozen=True, eq=False)
+class Steered:
+    """edits: those that its project begins with. whole: the corpus with what was excluded."""
+
+    run: Run
+    edits: tuple[Edit, ...]
+    whole: Corpus
+
+
+def first_fit(
+    whole: Corpus,
+    settings: RunSettings,
+    changes: Sequence[Change] = (),
+    progress: Progress = silent,
+    parent: Parent | None = None,
+) -> Steered:
+    """A fit from scratch. Each added topic adds one to K. A `parent` only hands on its names."""
+    whole, added = whole.sorted_by_id(), of_kind(AddTopic, changes)
+    listed = [(one.reason, one.ids) for one in in_order(of_kind(Exclude, changes))]
+    corpus = without(whole, as_exclusions(whole, listed))
+    settings = with_suggested_topics(settings, corpus)
+    settings = _with_topics(settings, settings.model.topics + len(added))
+    check_enough_left(len(whole), len(corpus), settings.model.topics)
+    check_names(added, set())
+    vocabulary, dataset = build_dataset(corpus, settings, progress, parent.run if parent else None)
+    run, strands = _fit(corpus, vocabulary, dataset, settings, [], added, progress)
+    return descendant(run, whole, parent, tuple(changes), strands)
+
+
+def descendant(
+    run: Run,
+    whole: Corpus,
+    parent: Parent | None,
+    changes: tuple[Change, ...],
+    strands: Sequence[Strand] = (),
+) -> Steered:
+    """A fit from scratch, with the names of those of the parent's topics that it found again."""
+    if not (parent or changes):
+        return Steered(run, (), whole)
+    strands = strands or [Strand("new")] * len(run.fit.phi)
+    lineage = Lineage(first=changes, parent_topics=parent_topics(parent) if parent else ())
+    strands = recognise(parent, run, strands) if parent else strands
+    return Steered(*inherit(run, strands, parent, lineage), whole)
+
+
+def refit(
+    plan: Plan,
+    whole: Corpus,
+    options: dict[str, Any] | None = None,
+    progress: Progress = silent,
+) -> Steered:
+    """Fit again from the parent's topics. `options` change its settings.
+
+    whole: the parent's corpus with what was excluded from it, and perhaps further documents.
+    """
+    parent, old, options = plan.parent, plan.parent.run, options or {}
+    whole, topics = whole.sorted_by_id(), options.get("topics") or len(parent.every)
+    back = {id for change in of_kind(BringBack, plan.changes) for id in change.ids}
+    earlier = exclusions_of(old.corpus, whole)
+    listed = [(one.reason, set(one.ids) - back) for one in earlier]
+    listed += [(one.reason, set(one.ids)) for one in plan.exclusions]
+    corpus = without(whole, as_exclusions(whole, listed))
+    settings = _changed(old, options, plan.changes)
+    plan.check(topics, arriving=len(corpus) - int(plan.stays.sum()))
+    settings = _with_topics(settings, topics + plan.more_topics)
+
+    vocabulary, dataset = build_dataset(corpus, settings, progress, old)
+    strands = parent_strands(plan, corpus, vocabulary, models.describe(settings.model) is old.model)
+    run, strands = _fit(corpus, vocabulary, dataset, settings, strands, plan.added, progress)
+    step = Refit(
+        before=old.settings.model_dump(),
+        topics=topics,
+        changes=plan.changes,
+        merged=tuple(members for members in parent.every.members if len(members) > 1),
+        hidden=parent.hidden,
+        names={number: parent.name(number) for number in (*plan.dropped, *plan.splits)},
+        added_files=tuple(file.name for file in whole.report.files[len(old.corpus.report.files) :]),
+        added=len(whole) - len(old.corpus) - sum(len(one.ids) for one in earlier),
+        excluded={one.reason: len(one.ids) for one in plan.exclusions},
+        documents_before=len(old.corpus),
+        documents=len(corpus),
+    )
+    lineage = Lineage(
+        first=old.record.lineage.first,
+        refits=(*old.record.lineage.refits, step),
+        parent_topics=parent_topics(parent, plan.dropped),
+    )
+    run.record.warnings.extend(_lost(plan, strands))
+    return Steered(*inherit(run, strands, parent, lineage), whole)
+
+
+def exclusions_of(corpus: Corpus, whole: Corpus) -> list[Exclusion]:
+    """Those that the user made, and can take back. The import's own come before them."""
+    return corpus.report.exclusions[len(whole.report.exclusions) :]
+
+
+def _fit(
+    corpus: Corpus,
+    vocabulary: Vocabulary,
+    dataset: Dataset,
+    settings: RunSettings,
+    strands: Sequence[Strand],
+    added: Sequence[AddTopic],
+    progress: Progress,
+) -> tuple[Run, list[Strand]]:
+    """The run, and the strand that each of its topics grew from."""
+    if not (strands or added):
+        return fit_run(corpus, vocabulary, dataset, settings, progress), []
+    seeds = [find_seed(topic, corpus, vocabulary, dataset) for topic in added]
+    strands = with_seeds(strands, seeds, settings.model.topics)
+    started = replace(dataset, start=as_start(strands, *dataset.counts.shape))
+    # Sweeps and stability fit the run's dataset from scratch.
+    run = replace(fit_run(corpus, vocabulary, started, settings, progress), dataset=dataset)
+    strands = trace(strands, run.fit.theta)
+    for column, strand in enumerate(strands):
+        if strand.seed:
+            run.record.warnings.extend(check_grown(strand.seed, run.fit, column))
+    return run, strands
+
+
+def _lost(plan: Plan, strands: Sequence[Strand]) -> list[str]:
+    numbers = set(plan.parent.every.numbers) - {*plan.dropped, *(one.parent for one in strands)}
+    return [
+        f"The earlier topic “{plan.parent.name(number)}” was not carried on: too few of its "
+        "documents were left, or fewer topics were asked for."
+        for number in sorted(numbers)
+    ]
+
+
+def _with_topics(settings: RunSettings, topics: int) -> RunSettings:
+    return settings.changed(model=settings.model.changed(topics=topics))
+
+
+def _changed(old: Run, options: dict[str, Any], changes: Sequence[Change]) -> RunSettings:
+    """The parent's settings under `options`. A list of words is added to, and never replaced."""
+    model, importing = old.settings.model, old.corpus.report.settings
+    for name, value in options.items():
+        if name in type(importing).model_fields and value != getattr(importing, name):
+            raise LantmError(
+                f"A refit reads no files, so it can't change “{name.replace('_', ' ')}”. Train on "
+                "the files again."
+            )
+    is_akin = type(model) is getattr(models.MODELS.get(options.get("model", "")), "settings", None)
+    is_same = options.get("model", model.model) == model.model
+    shared = None if is_same else {*ModelSettings.model_fields, *[old.model.weight] * is_akin}
+    usual, text = TextSettings(**model.text_defaults()), old.settings.text
+    values = model.model_dump(include=shared)  # type: ignore[arg-type]
+    values |= {name: value for name, value in text if value != getattr(usual, name)} | options
+    asked = {name: tuple(options.get(name, ())) for name, value in text if isinstance(value, tuple)}
+    asked["drop_words"] += tuple(w for one in of_kind(DropWords, changes) for w in one.words)
+    asked["synonyms"] += tuple(s for one in of_kind(JoinWords, changes) for s in one.synonyms)
+    undone = {"drop_words": asked["keep_words"], "keep_words": asked["drop_words"]}
+    for name, more in asked.items():
+        earlier = [word for word in getattr(text, name) if word not in undone.get(name, ())]
+        values[name] = tuple(dict.fromkeys([*earlier, *more]))
+    return split_options(values)[1]
