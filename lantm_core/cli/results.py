@@ -20,11 +20,14 @@ def write_results(model: "TopicModel", out: Path, stability: bool, progress: Pro
 
 
 def print_results(model: "TopicModel", out: Path) -> None:
+    from lantm_core.analysis.outcomes.scores import headline_metrics
+
     for warning in model.warnings:
         warn(warning)
     for topic in model.topics.itertuples():
         click.echo(f"{topic.topic:>3} {topic.share:6.1%}  {topic.words}")
-    click.echo(", ".join(f"{name} {value:.3f}" for name, value in model.metrics.items()))
+    scores = headline_metrics(model.metrics)
+    click.echo(", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
     if excluded := len(model.excluded):
         click.echo(f"Excluded in all: {excluded:,}. See excluded.csv.")
     click.echo(f"Wrote the tables and project.lantm to {out}")

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from lantm_core.cli.console import progress_bar, warn
+from lantm_core.cli.console import progress_bar
 from lantm_core.cli.options import (
     given,
     input_files,
@@ -13,7 +13,9 @@ from lantm_core.cli.options import (
     out_folder,
     protect_inputs,
     settings_options,
+    steering_options,
 )
+from lantm_core.cli.results import print_results, write_results
 from lantm_core.data.settings import ImportSettings, TextSettings
 from lantm_core.models import settings_classes
 
@@ -26,27 +28,19 @@ from lantm_core.models import settings_classes
 @click.option(
     "--stability", is_flag=True, help="Refit ten times, and count how often each topic is found."
 )
-@settings_options(*settings_classes(), TextSettings, ImportSettings, without=("model", "topics"))
+@steering_options
+@settings_options(
+    *settings_classes(), TextSettings, ImportSettings, without=("model", "topics", "synonyms")
+)
 def command(
     files: tuple[Path, ...], links: tuple[Path, ...], out: Path, stability: bool, **options: Any
 ) -> None:
     """Train a topic model on FILES: tables, database exports, folders or zips."""
-    from lantm_core.analysis.outcomes.scores import headline_metrics
     from lantm_core.api import train
-    from lantm_core.data.progress import Step
     from lantm_core.export.folder import RUN
 
     protect_inputs(out, folder_of=RUN)
     with progress_bar() as progress:
         model = train(files, links, progress=progress, **given(options))
-        if stability:
-            model.measure_stability(progress=progress)
-        progress(Step("Writing the files"))
-        model.save(out)
-    for warning in model.warnings:
-        warn(warning)
-    for topic in model.topics.itertuples():
-        click.echo(f"{topic.topic:>3} {topic.share:6.1%}  {topic.words}")
-    scores = headline_metrics(model.metrics)
-    click.echo(", ".join(f"{name} {value:.3f}" for name, value in scores.items()))
-    click.echo(f"Wrote the tables and project.lantm to {out}")
+        write_results(model, out, stability, progress)
+    print_results(model, out)

@@ -83,7 +83,7 @@ def test_the_paragraph_states_the_run(workspace, run):
         "K = 4 topics, a link weight of ξ = 0.8 and seed 0",
         "not selected by a parameter sweep",
         "merged topics 1 and 2",
-        "excluded topic 4",
+        "hid topic 4",
         "named 1 of the topics",
         f"numpy {run.record.versions['numpy']}",
     ):
