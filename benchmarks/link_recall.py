@@ -9,6 +9,7 @@ import pandas as pd
 import scipy.sparse as sp
 
 from benchmarks.corpora import load
+from benchmarks.tables import print_table
 from lantm_core import models
 from lantm_core.analysis.links.candidates import Rules
 from lantm_core.analysis.links.holdout import LinkSplit, hide_links
@@ -63,14 +64,12 @@ def main() -> None:
     parser.add_argument("--corpora", nargs="+", default=CORPORA)
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
+    rows = []
     for name in options.corpora:
         corpus, dataset = load(options.folder / name)
-        means = pd.DataFrame(
-            [measure(corpus, dataset, seed) for seed in range(options.seeds)]
-        ).mean()
-        if name == options.corpora[0]:
-            print("| Corpus |", " | ".join(means.index), "|\n|---" + "|---:" * len(means) + "|")
-        print(f"| {name} |", " | ".join(f"{value:.3f}" for value in means), "|", flush=True)
+        runs = pd.DataFrame([measure(corpus, dataset, seed) for seed in range(options.seeds)])
+        rows.append({"corpus": name} | runs.mean().to_dict())
+    print_table(pd.DataFrame(rows))
 
 
 if __name__ == "__main__":

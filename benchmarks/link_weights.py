@@ -10,6 +10,7 @@ from sklearn.linear_model import LogisticRegression
 
 from benchmarks.corpora import load
 from benchmarks.link_recall import TOPICS, undated_split
+from benchmarks.tables import print_table
 from lantm_core import models
 from lantm_core.analysis.links.candidates import Rules, candidates
 from lantm_core.analysis.links.signals import INTERCEPT, WEIGHTS, Signals
@@ -43,12 +44,8 @@ def main() -> None:
     kinds = LantmSettings(topics=TOPICS), SldaSettings(model="lda", topics=TOPICS)
     table = pd.concat(examples(folder / name, kind) for name in FITTED_ON for kind in kinds)
     model = LogisticRegression(solver="newton-cholesky").fit(table[list(WEIGHTS)], table["hidden"])
-    print("| Term | In use | Fitted now |\n|---|---:|---:|")
-    fitted = [*model.coef_[0], *model.intercept_]
-    for (term, used), weight in zip(
-        (WEIGHTS | {"intercept": INTERCEPT}).items(), fitted, strict=True
-    ):
-        print(f"| {term} | {used:.2f} | {weight:.2f} |")
+    used = pd.DataFrame((WEIGHTS | {"intercept": INTERCEPT}).items(), columns=["term", "in use"])
+    print_table(used.assign(fitted=[*model.coef_[0], *model.intercept_]), 2)
 
 
 if __name__ == "__main__":

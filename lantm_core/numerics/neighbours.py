@@ -7,7 +7,7 @@ import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from lantm_core.numerics.matrices import unit_rows
+from lantm_core.numerics.matrices import strongest, unit_rows
 
 Rows: TypeAlias = sp.csr_matrix | NDArray[np.floating]
 Neighbours = tuple[NDArray[np.int64], NDArray[np.float32]]
@@ -80,16 +80,6 @@ def _exact(base: Rows, asked: Rows, selves: NDArray[np.int64], k: int) -> Iterat
         yield _best(everyone, scores, k)
 
 
-def _heaviest(matrix: sp.csr_matrix, most: int) -> sp.csr_matrix:
-    """`matrix` with only each row's `most` largest entries."""
-    lengths = np.diff(matrix.indptr)
-    rows = np.repeat(np.arange(len(lengths)), lengths)
-    order = np.argsort(4.0 * rows - matrix.data)  # entries lie in [-1, 1], so rows stay apart
-    kept = order[np.arange(matrix.nnz) - matrix.indptr[rows] < most]
-    pointers = np.append(0, np.cumsum(np.minimum(lengths, most)))
-    return sp.csr_matrix((matrix.data[kept], matrix.indices[kept], pointers), shape=matrix.shape)
-
-
 def _padded(matrix: sp.csr_matrix) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
     """The columns and values of each row's entries, filled up with zeros to one width."""
     lengths = np.diff(matrix.indptr)
@@ -104,10 +94,10 @@ def _by_shared_words(
 ) -> Iterator[Neighbours]:
     """Shortlist the rows in which a query's heaviest words weigh most, then score them in full."""
     per_word = max(_ROWS_PER_WORD, 2 * k)
-    index = _heaviest(base.T.tocsr(), per_word)
+    index = strongest(base.T.tocsr(), per_word)
     for block in _blocks(asked.shape[0], _QUERY_WORDS * per_word):
         queries = asked[block]
-        rough = _heaviest(queries, _QUERY_WORDS) @ index
+        rough = strongest(queries, _QUERY_WORDS) @ index
         shortlist, _ = _best(*_padded(rough), _SHORTLIST * k + 1)
         rows, places = np.nonzero((shortlist >= 0) & (shortlist != selves[block, None]))
         scores = np.zeros(shortlist.shape, np.float32)

@@ -1,16 +1,17 @@
 """Which pairs may be suggested, and the few of them that are worth scoring."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import add
 from typing import Self
 
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
 
-from lantm_core.analysis.links.sparse_rows import Rows, entry_rows, marks, positions, strongest
+from lantm_core.analysis.links.sparse_rows import Rows, entry_rows, marks, positions
 from lantm_core.data.corpus import Corpus
-from lantm_core.numerics.matrices import undirected_graph
+from lantm_core.numerics.matrices import strongest, undirected_graph
 
 PER_SOURCE = 10
 _PER_LEAD = 40
@@ -41,12 +42,16 @@ class Rules:
         joined = self.joined[sources]
         return joined + marks(np.ones_like(sources), sources, joined.shape[1])
 
-    def keep(self, lead: sp.csr_matrix, sources: Rows, barred: sp.csr_matrix) -> sp.csr_matrix:
-        """`lead` (sources, D) with only the entries that may be suggested."""
-        lead = lead - lead.multiply(barred)
-        lead.data *= self.in_order(sources[entry_rows(lead)], lead.indices)
-        lead.eliminate_zeros()
-        return lead
+    def best(self, lead: sp.csr_matrix, sources: Rows, barred: sp.csr_matrix) -> sp.csr_matrix:
+        """The strongest entries of `lead` (sources, D) among those that may be suggested."""
+        lead = lead - barred * np.float32(np.inf)
+        if self._has_order:
+            lead.data[~self.in_order(sources[entry_rows(lead)], lead.indices)] = 0
+        return strongest(lead, _PER_LEAD)
+
+    @cached_property
+    def _has_order(self) -> bool:
+        return self.targets < len(self.years) or not np.isnan(self.years).all()
 
     @cached_property
     def _oldest_first(self) -> Rows:
@@ -65,9 +70,8 @@ class Rules:
 def candidates(sources: Rows, leads: list[sp.csr_matrix], rules: Rules) -> tuple[Rows, Rows]:
     """Allowed pairs (position in `sources`, target): the strongest of each of the `leads`."""
     barred = rules.barred(sources)
-    found: sp.csr_matrix = sum(
-        strongest(rules.keep(lead, sources, barred), _PER_LEAD) for lead in leads
-    )
-    found += rules.keep(rules.reserves(sources, found.getnnz(axis=1) < PER_SOURCE), sources, barred)
+    found: sp.csr_matrix = reduce(add, (rules.best(lead, sources, barred) for lead in leads))
+    if (short := found.getnnz(axis=1) < PER_SOURCE).any():
+        found += rules.best(rules.reserves(sources, short), sources, barred)
     found.sort_indices()
     return entry_rows(found), found.indices

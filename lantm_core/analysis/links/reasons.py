@@ -4,10 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from lantm_core.analysis.links.sparse_rows import Rows, entry_rows, positions, shared_neighbours
+from lantm_core.analysis.links.sparse_rows import Rows, entry_rows, shared_neighbours
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.topics import Topics
+from lantm_core.numerics.matrices import strongest
+from lantm_core.numerics.threads import blocks, in_threads
 from lantm_core.run import Run
 
 _WORDS = 3
@@ -18,25 +22,24 @@ _CHUNK = 20_000
 class Evidence(NamedTuple):
     """For each pair: a column of the topics or -1, up to three words, and a count."""
 
-    topic: list[int]
-    words: list[str]
-    neighbours: list[int]
+    topic: Rows
+    words: pd.Series
+    neighbours: Rows
 
 
-def explain_links(run: Run, topics: Topics, pairs: pd.DataFrame) -> list[str]:
+def explain_links(run: Run, topics: Topics, pairs: pd.DataFrame) -> pd.Series:
     """One sentence for each row of `pairs` (source, target)."""
-    reasons = []
-    for start in range(0, len(pairs), _CHUNK):
-        evidence = link_evidence(run.dataset, topics, pairs.iloc[start : start + _CHUNK])
-        for column, words, neighbours in zip(*evidence, strict=True):
-            parts = (
-                f"topic: {topics.labels[column]}" if column >= 0 else "",
-                f"words: {words}" if words else "",
-                f"neighbours: {neighbours}" if neighbours else "",
-            )
-            shared = "; ".join(filter(None, parts))
-            reasons.append(f"Shared {shared}" if shared else "No shared topic, word or neighbour")
-    return reasons
+    names = pd.array([*(f"; topic: {label}" for label in topics.labels), ""], dtype="str")
+
+    def explain(rows: slice) -> pd.Series:
+        topic, words, neighbours = link_evidence(run.dataset, topics, pairs.iloc[rows])
+        counts = pd.array([f"; neighbours: {n}" for n in range(neighbours.max(initial=0) + 1)])
+        shared = names.take(topic) + ("; words: " + words).where(words != "", "")
+        shared += pd.Series(counts.take(neighbours), dtype="str").where(neighbours > 0, "")
+        sentences: pd.Series = "Shared " + shared.str.removeprefix("; ")
+        return sentences.where(shared != "", "No shared topic, word or neighbour")
+
+    return pd.concat(in_threads(explain, blocks(len(pairs), _CHUNK))).set_axis(pairs.index)
 
 
 def link_evidence(dataset: Dataset, topics: Topics, pairs: pd.DataFrame) -> Evidence:
@@ -44,22 +47,18 @@ def link_evidence(dataset: Dataset, topics: Topics, pairs: pd.DataFrame) -> Evid
     sources, targets = pairs["source"].to_numpy(), pairs["target"].to_numpy()
     overlap = np.minimum(topics.theta[sources], topics.theta[targets])
     return Evidence(
-        np.where(overlap.max(axis=1) >= _LEAST_SHARE, overlap.argmax(axis=1), -1).tolist(),
+        np.where(overlap.max(axis=1) >= _LEAST_SHARE, overlap.argmax(axis=1), -1),
         _shared_words(dataset, sources, targets),
-        shared_neighbours(dataset.graph, sources, targets).getnnz(axis=1).tolist(),
+        shared_neighbours(dataset.graph, sources, targets).getnnz(axis=1),
     )
 
 
-def _shared_words(dataset: Dataset, sources: Rows, targets: Rows) -> list[str]:
+def _shared_words(dataset: Dataset, sources: Rows, targets: Rows) -> pd.Series:
     """The words that add most to the cosine of the two TF-IDF rows, stop words aside."""
     shared = dataset.tfidf[sources].multiply(dataset.tfidf[targets])
     if dataset.background is not None:
         shared.data[dataset.background[shared.indices]] = 0
-        shared.eliminate_zeros()
-    rows, places = entry_rows(shared), positions(np.diff(shared.indptr))
-    ranked = shared.indices[np.argsort(2.0 * rows - shared.data, kind="stable")]  # data ≤ 1
-    lists = np.full(len(sources), "", dtype=object)
-    for place in range(_WORDS):
-        here = places == place
-        lists[rows[here]] += (", " if place else "") + dataset.words[ranked[here]]
-    return list(lists)
+    shared = strongest(shared, _WORDS)
+    ranked = shared.indices[np.argsort(2.0 * entry_rows(shared) - shared.data)]  # data ≤ 1
+    lists = pa.ListArray.from_arrays(shared.indptr, pa.array(dataset.words[ranked], pa.string()))
+    return pd.Series(pc.binary_join(lists, ", "), dtype="str")

@@ -1,13 +1,15 @@
 """The evidence that two documents should be linked: their words, their neighbours, their topics."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 import scipy.sparse as sp
 
-from lantm_core.analysis.links.sparse_rows import Rows, chunks, entries, pair_dots, strongest
+from lantm_core.analysis.links.sparse_rows import Rows, entries, pair_dots
 from lantm_core.data.fit import Floats
-from lantm_core.numerics.matrices import scale_rows, unit_rows
+from lantm_core.numerics.matrices import scale_rows, strongest, unit_rows
+from lantm_core.numerics.threads import blocks, in_threads
 
 # Every list has a greatest length, so that the work for a document doesn't grow with the corpus.
 _PROFILE_WORDS = 64
@@ -50,13 +52,13 @@ class Signals:
     def __init__(self, text: sp.csr_matrix, graph: sp.csr_matrix, theta: Floats) -> None:
         degree = np.diff(graph.indptr)
         self.graph = graph
-        self.step = strongest(scale_rows(graph, 1 / np.maximum(degree, 1)), _STEP_WIDTH)
+        self.step = _cut(scale_rows(graph, 1 / np.maximum(degree, 1)), _STEP_WIDTH)
         self.log_degree = np.log1p(degree, dtype=np.float32)
         self.root_theta = np.sqrt(theta)
-        self.text = strongest(text, _PROFILE_WORDS)
+        self.text = _cut(text, _PROFILE_WORDS)
         self.context = _context(self.text, graph)
         self.commonplace = _commonplace(self.text, self.context)
-        self.by_word = strongest(self.text.T.tocsr(), _DOCUMENTS_PER_WORD)
+        self.by_word = _cut(self.text.T.tocsr(), _DOCUMENTS_PER_WORD)
 
     def reach(self, sources: Rows) -> Reach:
         two_steps = self.graph[sources] @ self.step
@@ -107,9 +109,18 @@ def _context(text: sp.csr_matrix, graph: sp.csr_matrix) -> sp.csr_matrix:
     """C: the unit rows of (A + I) diag(1 + degree)^-½ X, cut to their heaviest words."""
     looped = graph + sp.identity(graph.shape[0], np.float32, "csr")
     damped = scale_rows(text, np.diff(looped.indptr) ** -0.5)
-    blocks = chunks(np.arange(graph.shape[0]), 4 * CHUNK)
-    profiles = [unit_rows(strongest(looped[rows] @ damped, _PROFILE_WORDS)) for rows in blocks]
-    return sp.vstack(profiles, "csr")
+    return _by_blocks(looped, lambda block: unit_rows(strongest(block @ damped, _PROFILE_WORDS)))
+
+
+def _cut(matrix: sp.csr_matrix, count: int) -> sp.csr_matrix:
+    return _by_blocks(matrix, lambda block: strongest(block, count))
+
+
+def _by_blocks(
+    matrix: sp.csr_matrix, work: Callable[[sp.csr_matrix], sp.csr_matrix]
+) -> sp.csr_matrix:
+    parts = in_threads(lambda rows: work(matrix[rows]), blocks(matrix.shape[0], 4 * CHUNK))
+    return sp.vstack(list(parts), "csr")
 
 
 def _commonplace(text: sp.csr_matrix, context: sp.csr_matrix) -> Floats:

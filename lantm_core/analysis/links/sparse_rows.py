@@ -1,7 +1,5 @@
 """Row-wise operations on sparse matrices, at a cost that hubs cannot blow up."""
 
-from itertools import pairwise
-
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
@@ -29,21 +27,6 @@ def marks(lengths: Rows, columns: Rows, width: int) -> sp.csr_matrix:
     """Ones in `columns`, of which each row takes its `lengths` in turn."""
     parts = np.ones(len(columns), np.float32), columns, np.append(0, np.cumsum(lengths))
     return sp.csr_matrix(parts, shape=(len(lengths), width))
-
-
-def strongest(matrix: sp.csr_matrix, count: int) -> sp.csr_matrix:
-    """Keep the `count` largest entries of each row."""
-    lengths = np.minimum(np.diff(matrix.indptr), count)
-    indptr = np.concatenate([[0], np.cumsum(lengths)])
-    kept = positions(lengths)
-    for row, (start, end) in enumerate(pairwise(matrix.indptr.tolist())):
-        if end - start > count:
-            best = matrix.data[start:end].argpartition(-count)[-count:]
-            kept[indptr[row] : indptr[row + 1]] = best
-    kept += np.repeat(matrix.indptr[:-1], lengths)
-    pruned = sp.csr_matrix((matrix.data[kept], matrix.indices[kept], indptr), shape=matrix.shape)
-    pruned.sort_indices()
-    return pruned
 
 
 def entries(matrix: sp.csr_matrix, rows: Rows, columns: Rows) -> Floats:

@@ -16,6 +16,7 @@ from lantm_core.data.fit import Floats, TopicFit
 from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.numerics.matrices import tfidf, undirected_graph
 from lantm_core.numerics.neighbours import EXACT_PAIRS, nearest_neighbours
+from lantm_core.numerics.threads import in_threads
 from lantm_core.run import Run
 
 RowScorer = Callable[[Rows], Floats]  # n sources → (n, D)
@@ -68,12 +69,16 @@ def rank_targets(
     signals: Signals, rules: Rules, sources: Rows, progress: Progress = silent
 ) -> pd.DataFrame:
     """Gather a few candidates for each source, and keep those that score best."""
-    parts = []
-    for index, chunk in enumerate(chunks(sources, CHUNK)):
-        progress(Step("Suggesting links", index * CHUNK, len(sources)))
+
+    def rank(chunk: Rows) -> pd.DataFrame:
         reach = signals.reach(chunk)
         rows, targets = candidates(chunk, signals.leads(reach), rules)
-        parts.append(_best_per_source(chunk[rows], targets, signals.score(reach, rows, targets)))
+        return _best_per_source(chunk[rows], targets, signals.score(reach, rows, targets))
+
+    parts: list[pd.DataFrame] = []
+    for part in in_threads(rank, chunks(sources, CHUNK)):
+        progress(Step("Suggesting links", len(parts) * CHUNK, len(sources)))
+        parts.append(part)
     return pd.concat(parts, ignore_index=True)
 
 

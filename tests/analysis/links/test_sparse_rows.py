@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 
-from lantm_core.analysis.links.sparse_rows import pair_dots, shared_neighbours, strongest
-from lantm_core.numerics.matrices import undirected_graph
+from lantm_core.analysis.links.sparse_rows import pair_dots, shared_neighbours
+from lantm_core.numerics.matrices import strongest, undirected_graph
 
 
 def random_rows(rows, seed):

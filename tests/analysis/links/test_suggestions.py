@@ -158,7 +158,7 @@ def test_a_pair_with_nothing_in_common_says_so(project):
     topics = replace(project.topics, theta=np.eye(4, dtype=np.float32))
     pairs = pd.DataFrame({"source": [0], "target": [1]})
     run = replace(project.run, dataset=dataset)
-    assert explain_links(run, topics, pairs) == ["No shared topic, word or neighbour"]
+    assert list(explain_links(run, topics, pairs)) == ["No shared topic, word or neighbour"]
 
 
 @pytest.mark.parametrize("rows", [0, 500])
