@@ -1,3 +1,4 @@
+import json
 import shlex
 from dataclasses import replace
 
@@ -6,12 +7,13 @@ import pytest
 from click.testing import CliRunner
 
 from lantm_core.cli.train import command as train
-from lantm_core.data.corpus import FileReport
+from lantm_core.data.corpus import FileReport, ReferenceCounts
 from lantm_core.data.settings import TextSettings
 from lantm_core.data.topics import Edit
 from lantm_core.export.methods import bibtex, methods_paragraph, reproduction
 from lantm_core.export.methods.command import commands
 from lantm_core.export.methods.references import CITED
+from lantm_core.export.run_files import run_json
 from lantm_core.models import MODELS
 from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.project.archive import opened
@@ -78,16 +80,38 @@ def test_the_paragraph_states_the_run(workspace, run):
         "170 records from a.csv (Scopus, 100 records) and b.txt (WoS, 70 records)",
         "10 duplicates",
         "left 160 documents",
-        "1,300 references, 80 were resolved",
+        "records listed 1,300 references, those of duplicates included, and 80 were resolved",
         f"{len(run.corpus.citations)} distinct citations",
         "K = 4 topics, a link weight of ξ = 0.8 and seed 0",
         "not selected by a parameter sweep",
         "merged topics 1 and 2",
         "hid topic 4",
-        "named 1 of the topics",
+        "named 1 of the 2 topics",
         f"numpy {run.record.versions['numpy']}",
     ):
         assert fact in paragraph
+
+
+def test_references_are_counted_by_document(workspace, run):
+    report = {"references": ReferenceCounts(listed=950, resolved=60), "duplicates_merged": 10}
+    files = [FileReport(name="a.csv", format="Scopus", references=1300)]
+    paragraph = methods_paragraph(workspace.add(with_files(run, files, **report), "x"))
+    assert "listed 950 references, counting the longest list of merged records, and 60" in paragraph
+
+
+def test_only_names_that_stand_are_counted_and_each_for_its_author(project):
+    for number, name, author in ((1, "Mine", ""), (1, "", ""), (2, "Its", "tiny"), (4, "Ours", "")):
+        project.add_edit(Edit(action="rename", topics=(number,), name=name, named_by=author))
+    project.add_edit(Edit(action="merge", topics=(3, 4)))
+    assert "We named 1 of the 3 topics ourselves. The language model tiny named 1 of the 3" in (
+        methods_paragraph(project)
+    )
+
+
+def test_the_two_kinds_of_npmi_have_the_names_that_run_json_gives_them(project):
+    metrics, paragraph = json.loads(run_json(project))["metrics"], methods_paragraph(project)
+    assert f"coherence was {metrics['coherence']:.3f}" in paragraph
+    assert f"an NPMI of {metrics['npmi']:.3f}" in paragraph
 
 
 def test_the_paragraph_tells_how_the_setting_was_chosen_and_how_stable_it_is(workspace, project):

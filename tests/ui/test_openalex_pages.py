@@ -1,9 +1,11 @@
 import json
+from datetime import date
 
 import pytest
 from click.testing import CliRunner
 from playwright.sync_api import expect
 
+from lantm_core.analysis.field.selection import selection
 from lantm_core.cli import main
 from lantm_core.data.progress import silent
 from lantm_core.data.settings.search import SearchSettings
@@ -19,6 +21,7 @@ from lantm_core.pipeline.importing import import_corpus
 from lantm_core.pipeline.training import train_run
 from lantm_core.project.cited_works import added_files
 from lantm_core.project.drafts import current_draft
+from lantm_core.project.field import project_field
 from lantm_core.project.uploads import Uploads
 from lantm_core.run import split_options
 from tests.support.browser import wait_until
@@ -75,6 +78,12 @@ def test_past_the_limit_the_user_chooses(openalex, workspace, open_page, started
     [file] = current_draft(workspace).corpus.report.files
     assert (file.name, file.records) == ("climate (OpenAlex).jsonl", 100)
     assert "matched 240 works, of which we took the 100 most cited" in words(page)
+    project = trained(workspace, current_draft(workspace).corpus)
+    assert f"OpenAlex on {date.today()} for “climate NOT x”" in methods_paragraph(project)
+    assert selection(project_field(project))[["detail", "records"]].to_numpy().tolist()[:2] == [
+        [f"OpenAlex, “climate NOT x”, searched {date.today()}", 240],
+        ["", 140],
+    ]
     assert {request.headers["Authorization"] for request in openalex.requests} == {f"Bearer {KEY}"}
     assert KEY not in words(page) + str(workspace.memory.values)
     assert control(open_page("data").text_input, "OpenAlex key").value == ""

@@ -6,9 +6,11 @@ import pandas as pd
 
 from lantm_core.analysis.field.counts import Field
 from lantm_core.data.corpus import Corpus, FileReport
+from lantm_core.data.provenance import SearchRecord
 from lantm_core.readers.databases import DATABASES
 
 CITATION_SEARCH = "Citation searching"
+_LONGEST_QUERY = 150  # the methods have all of it
 
 
 def selection(field: Field) -> pd.DataFrame:
@@ -54,5 +56,9 @@ def _left_behind(file: FileReport) -> int:
 def _source(file: FileReport) -> str:
     if file.cited_works:
         return f"{CITATION_SEARCH}, {file.cited_works.date}"
-    day = file.search and file.search.date
-    return f"{database_of(file) or file.format}, {file.name}" + f", searched {day}" * bool(day)
+    search = file.search or SearchRecord()
+    query = " ".join(search.query.split())
+    query = query if len(query) <= _LONGEST_QUERY else f"{query[:_LONGEST_QUERY]}…"
+    what = f"“{query}”" if query else file.name
+    when = f", searched {search.date}" * bool(search.date)
+    return f"{database_of(file) or file.format}, {what}{when}"

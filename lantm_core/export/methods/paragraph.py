@@ -8,8 +8,9 @@ from pathlib import PureWindowsPath
 from lantm_core.analysis.field.counts import Field
 from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
 from lantm_core.analysis.trends.over_time import has_timeline
-from lantm_core.data.corpus import Corpus
+from lantm_core.data.corpus import Corpus, ImportReport
 from lantm_core.data.settings.vectors import most_pieces
+from lantm_core.data.topics import SUGGESTED
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.export.methods import collection, steering
 from lantm_core.export.methods.outcomes import outcome_methods
@@ -20,7 +21,7 @@ from lantm_core.project.field import project_field
 from lantm_core.project.layouts import has_layout
 from lantm_core.project.project import Project
 from lantm_core.project.stability import topic_stability
-from lantm_core.project.sweeps import how_chosen, project_comparison
+from lantm_core.project.sweeps import project_comparison, tuning_account
 from lantm_core.run import Run
 from lantm_core.tuning.stability import SAMPLE_SHARE, TOPIC_WORDS
 
@@ -38,7 +39,7 @@ def methods_sections(project: Project) -> dict[str, str]:
     model = [
         *_meaning(run.settings.model.meaning),
         *_model(run),
-        how_chosen(project) or "These settings were not selected by a parameter sweep.",
+        tuning_account(project),
         *outcome_methods(project),
         *_evidence(project),
         *_edits(project),
@@ -118,16 +119,31 @@ def _sources(corpus: Corpus) -> Iterator[str]:
 
 def _links(corpus: Corpus) -> Iterator[str]:
     report = corpus.report
-    files = [file for file in report.files if not file.holds_links]
-    if references := sum(file.references for file in files):
-        resolved = sum(file.references_resolved for file in files)
-        yield f"Of their {references:,} references, {resolved:,} were resolved within the corpus."
+    yield from _references(report)
     if lists := [file.name for file in report.files if file.holds_links]:
         lost = f", of which {report.unmatched_links:,} matched no document"
         yield f"Links were read from {listed(lists)}{lost * bool(report.unmatched_links)}."
     kind = "citation" if report.directed else "undirected link"
     yield f"The network had {some(len(corpus.citations), f'distinct {kind}')}."
     yield from collection.added_links(corpus)
+
+
+def _references(report: ImportReport) -> Iterator[str]:
+    """As they were imported. Format 1 knows only each file's counts."""
+    files = [file for file in report.files if not file.holds_links]
+    if counts := report.references:
+        whose, entries, resolved = "documents", counts.listed, counts.resolved
+        how = ", counting the longest list of merged records" * bool(report.duplicates_merged)
+    else:
+        whose, entries = "records", sum(file.references for file in files)
+        resolved = sum(file.references_resolved for file in files)
+        how = ", those of duplicates included" * bool(report.duplicates_merged)
+    if entries:
+        start = "Before the exclusions, the" if report.exclusions else "The"
+        yield (
+            f"{start} {whose} listed {some(entries, 'reference')}{how}, and {resolved:,} were "
+            "resolved within the corpus."
+        )
 
 
 def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
@@ -185,9 +201,12 @@ def _model(run: Run) -> Iterator[str]:
 def _evidence(project: Project) -> Iterator[str]:
     yield (
         f"Words are ranked by relevance (λ = {DEFAULT_WEIGHT}; {CITED['sievert2014ldavis']}), and "
-        f"the first ten of each topic had a mean NPMI of {project.topics.coherence.mean():.3f} in "
-        f"the corpus itself ({CITED['lau2014coherence']})."
+        f"the topics' coherence was {project.topics.coherence.mean():.3f}: the mean normalised "
+        "pointwise mutual information of their first ten words in the corpus itself "
+        f"({CITED['lau2014coherence']})."
     )
+    if (npmi := project.run.record.metrics.get("npmi")) is not None:
+        yield f"The fitted topics' ten most probable words had an NPMI of {npmi:.3f}."
     if (stability := topic_stability(project)) is not None:
         stable = (stability["found"] >= _FOUND_USUALLY * stability["runs"]).sum()
         yield (
@@ -208,7 +227,6 @@ def _edits(project: Project) -> Iterator[str]:
     topics, fitted = project.topics, project.run.settings.model.topics
     merged = [f"topics {listed(map(str, sorted(m)))}" for m in topics.members if len(m) > 1]
     hidden = sorted(set(range(1, fitted + 1)).difference(*topics.members))
-    renamed = {edit.topics[0] for edit in project.edits if edit.action == "rename"}
     if merged:
         yield f"By inspection, we merged {', and '.join(merged)}."
     if hidden:
@@ -218,8 +236,11 @@ def _edits(project: Project) -> Iterator[str]:
         )
     if len(topics) < fitted:
         yield f"This left {some(len(topics), 'topic')}."
-    if named := len(renamed & set(topics.numbers)):
-        yield f"We named {named} of the topics ourselves."
+    for author, count in sorted(Counter(topics.named_by).items()):
+        if not author:
+            yield f"We named {count} of the {len(topics)} topics ourselves."
+        elif author != SUGGESTED:
+            yield f"The language model {author} named {count} of the {len(topics)} topics."
 
 
 def _software(versions: dict[str, str]) -> str:

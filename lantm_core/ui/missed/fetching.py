@@ -28,7 +28,10 @@ def openalex_actions(project: Project, topic: int | None, sifting: Sifting) -> N
     listed = missed_works(corpus, project.topics, sifting=sifting)
     works = corpus.outside_works.iloc[listed["work"].unique()]
     known = works.loc[work_identifiers(works).index]
-    _titles(project, known[known["title"].eq("")].index.difference(fetched_titles(project).index))
+    untitled, asked = known[known["title"].eq("")].index, fetched_titles(project).index
+    _titles(project, untitled.difference(asked))
+    if unknown := len(untitled.intersection(asked)):
+        literal(f"OpenAlex has no title for {unknown:,} of these {len(works):,} works.", "caption")
     with st.expander("Add works to the collection", icon=":material/library_add:"):
         if len(known) < len(works):
             literal(
