@@ -2,9 +2,10 @@
 
 const MOST_ZOOM = 200;
 const MOST_STRETCH = 1.5; // the axes mean nothing, so the map may widen to fill its box
-const PADDING = 44;
+const PADDING = 52;
 const FLIGHT_MS = 350;
 const DRAG_PIXELS = 4;
+const FRESH_SCROLL_MS = 800;
 
 const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
@@ -82,6 +83,7 @@ function followGestures(stage, camera, map) {
   const pointers = new Map();
   let outline = null;
   let dragged = false;
+  let lastZoomed = -Infinity;
   const pixel = ({ clientX, clientY }) => {
     const box = stage.getBoundingClientRect();
     return [clientX - box.left, clientY - box.top];
@@ -115,6 +117,10 @@ function followGestures(stage, camera, map) {
   stage.onpointerleave = () => map.hover({});
   stage.onclick = (event) => dragged || map.click(event.target.dataset, pixel(event));
   stage.onwheel = (event) => {
+    // With the whole map in sight, a fresh scroll down is for the page, whose table lies below.
+    const isFresh = event.timeStamp - lastZoomed > FRESH_SCROLL_MS;
+    if (isFresh && event.deltaY > 0 && !event.ctrlKey && camera.place.zoom <= 1) return;
+    lastZoomed = event.timeStamp;
     event.preventDefault();
     // A pinch on a touchpad comes as a small scroll with Ctrl held.
     const steps = clamp(event.deltaY * (event.ctrlKey || event.deltaMode ? 0.012 : 0.003), -0.5, 0.5);
@@ -126,7 +132,6 @@ function followGestures(stage, camera, map) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     if (shift) camera.move([0, 0], shift);
     else if (factor) camera.zoomBy(factor);
-    else if (event.key === "Escape") map.click({});
     else return;
     event.preventDefault();
   };

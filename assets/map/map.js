@@ -1,5 +1,5 @@
-// The map. lantm_core/ui/map/canvas.py joins camera.js, paint.js, names.js and this into one
-// module, and plots/map_scene.py describes `data`. Users' text is only ever set as text.
+// The map. lantm_core/ui/map/canvas.py joins the scripts of this folder into one module,
+// and plots/map_scene.py describes `data`. Users' text is only ever set as text.
 
 const REST_MS = 120;
 const REACH = 6; // pixels beside a point that still count as on it
@@ -63,11 +63,24 @@ class DocumentMap {
       farther: () => this.camera.zoomBy(0.5),
       matches: () => this.camera.flyTo(this.camera.framing(this.scene.data.matchFrame, 5)),
       whole: () => this.camera.flyTo(this.camera.framing(this.scene.data.frame, 1)),
+      picture: () => savePicture(root, this.scene, this.camera, this.painted),
+      large: () => this.setLarge(!("large" in root.dataset)),
     };
     for (const [name, onclick] of Object.entries(actions)) this.find(`[name=${name}]`).onclick = onclick;
     this.resizing = new ResizeObserver(() => this.redraw());
     this.resizing.observe(root);
-    document.fonts.ready.then(() => this.redraw());
+    document.fonts.ready.then(() => {
+      this.names.shapes.clear();
+      this.redraw();
+    });
+    const surround = root.closest(".st-key-map"); // it holds the legend too
+    surround.onpointerover = ({ target }) => {
+      if (!root.contains(target)) this.hover(target.closest(".map-legend") ? target.dataset : {});
+    };
+    surround.onpointerleave = () => this.hover({});
+    surround.onkeydown = ({ key }) => {
+      if (key === "Escape") this.escape();
+    };
   }
 
   update(data, tell) {
@@ -75,7 +88,7 @@ class DocumentMap {
     const isAnotherLayout = data.view !== this.scene?.data.view;
     Object.assign(this, { scene: new Scene(data), tell, pointed: null });
     camera.fit(data.frame, this.root.clientWidth, this.root.clientHeight);
-    if (isAnotherLayout) camera.place = JSON.parse(sessionStorage.getItem(data.view)) ?? camera.framing(data.frame, 1);
+    if (isAnotherLayout) camera.place = JSON.parse(sessionStorage.getItem(data.view)) ?? this.firstPlace();
     if (data.reveal && data.reveal.id !== sessionStorage.getItem("map-revealed")) {
       sessionStorage.setItem("map-revealed", data.reveal.id);
       this.root.scrollIntoView({ block: "nearest" });
@@ -83,6 +96,12 @@ class DocumentMap {
     }
     this.find("[name=matches]").hidden = !data.matchFrame;
     this.redraw();
+  }
+
+  /** When UMAP replaces the quick layout, who has zoomed in on a selection stays with it. */
+  firstPlace() {
+    const [{ frame, selected }, zoom] = [this.scene.data, this.camera.place?.zoom];
+    return selected && zoom > 1 ? { x: selected[0], y: selected[1], zoom } : this.camera.framing(frame, 1);
   }
 
   moved() {
@@ -111,7 +130,8 @@ class DocumentMap {
     const named = this.names.show(scene, camera, this.coveredBoxes());
     const isLit = (d) => scene.state[d] === LIT && (!pointed || scene[pointed.kind][d] === pointed.number);
     paintGlow(this.find(".glow"), scene, camera);
-    paint(this.find(".points"), scene, camera, { named, isLit, isMoving });
+    this.painted = { named, isLit, isMoving, density: devicePixelRatio };
+    paint(this.find(".points"), scene, camera, this.painted);
     this.root.dataset.drawn = scene.inView.length;
   }
 
@@ -126,11 +146,11 @@ class DocumentMap {
     });
   }
 
-  /** `name` is the dataset of what the pointer is over. A group's name picks out its points. */
+  /** `name` is the dataset of what the pointer is over. A group's name or key picks out its points. */
   hover(name, pixel) {
-    const kind = ["theme", "topic"].find((kind) => kind in name);
+    const kind = ["theme", "topic", "shade"].find((kind) => kind in name);
     const pointed = kind ? { kind, number: Number(name[kind]) } : null;
-    if (pointed?.number !== this.pointed?.number) this.redraw();
+    if (JSON.stringify(pointed) !== JSON.stringify(this.pointed)) this.redraw();
     this.pointed = pointed;
     this.showTip(kind ? -1 : this.pointAt(name, pixel));
   }
@@ -170,6 +190,17 @@ class DocumentMap {
   lasso(outline) {
     this.setLassoing(false);
     this.tell({ outline });
+  }
+
+  escape() {
+    if (this.isLassoing) this.setLassoing(false);
+    else if (this.scene.data.selected) this.tell({ rows: [] });
+    else this.setLarge(false);
+  }
+
+  setLarge(isOn) {
+    this.root.toggleAttribute("data-large", isOn);
+    this.find("[name=large]").textContent = isOn ? "Shrink" : "Enlarge";
   }
 
   setLassoing(isOn) {

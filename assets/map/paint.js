@@ -4,6 +4,7 @@ const [FILTERED_OUT, DIMMED, LIT] = [0, 1, 2];
 const MOST_WHILE_MOVING = 6000;
 const MOST_LINKS_IN_VIEW = 1200;
 const GLOW = { shrink: 8, points: 2500 };
+const BEND = 0.16;
 const PREDICTED = "#d6336c";
 
 function penFor(canvas, { width, height }, density) {
@@ -18,25 +19,38 @@ function disc(pen, x, y, radius) {
   pen.arc(x, y, radius, 0, 2 * Math.PI);
 }
 
+function cross(pen, x, y, radius) {
+  pen.save();
+  pen.translate(x, y);
+  pen.rotate(Math.PI / 4);
+  pen.fillRect(-radius, -0.6, 2 * radius, 1.2);
+  pen.fillRect(-0.6, -radius, 1.2, 2 * radius);
+  pen.restore();
+}
+
 /** Wide, faint discs on a tiny canvas. The browser's enlarging blurs them into regions. */
 function paintGlow(canvas, scene, camera) {
   const pen = penFor(canvas, camera, 1 / GLOW.shrink);
-  const lit = scene.inView.filter((d) => scene.state[d] === LIT);
+  const lit = scene.inView.filter((d) => scene.state[d] === LIT && scene.stays[d]);
   const step = Math.ceil(lit.length / GLOW.points);
-  pen.globalAlpha = 0.035;
+  const wider = clamp(40 / Math.sqrt(scene.inView.length), 1, 1.8); // few points lie far apart
+  pen.globalAlpha = 0.035 * wider;
   for (let i = 0; i < lit.length; i += step) {
     pen.fillStyle = scene.colour[lit[i]];
-    disc(pen, scene.left[lit[i]], scene.top[lit[i]], 10 + 14 * ((i * 0.618) % 1)); // no common edge
+    disc(pen, scene.left[lit[i]], scene.top[lit[i]], wider * (10 + 14 * ((i * 0.618) % 1))); // no common edge
     pen.fill();
   }
 }
 
-function paintLines(pen, { left, top }, pairs, style, dashes = []) {
+/** Arcs, so that the links between two groups run together. With no colour, each has its source's. */
+function paintLines(pen, { left, top, colour }, pairs, style, dashes = []) {
   Object.assign(pen, style).setLineDash(dashes);
   for (const [a, b] of pairs) {
+    const [across, down] = [left[b] - left[a], top[b] - top[a]];
+    if (!style.strokeStyle) pen.strokeStyle = colour[a];
     pen.beginPath();
     pen.moveTo(left[a], top[a]);
-    pen.lineTo(left[b], top[b]);
+    pen.quadraticCurveTo(left[a] + across / 2 - BEND * down, top[a] + down / 2 + BEND * across, left[b], top[b]);
     pen.stroke();
   }
 }
@@ -57,6 +71,10 @@ function paintPoints(pen, scene, points, opacity, rim) {
     const d = points[i];
     const [x, y, radius] = [scene.left[d], scene.top[d], scene.radius(d)];
     pen.fillStyle = scene.colour[d];
+    if (!scene.stays[d]) {
+      cross(pen, x, y, Math.max(radius, 2.5));
+      continue;
+    }
     if (radius < 1.5) {
       pen.fillRect(x - radius, y - radius, 2 * radius, 2 * radius); // looks the same, and is quicker
       continue;
@@ -76,16 +94,16 @@ function paintRings(pen, scene, points, gap, style) {
 }
 
 /** `named` are the points that carry a title. `isLit` may narrow the scene's lit points. */
-function paint(canvas, scene, camera, { named, isLit, isMoving }) {
-  const pen = penFor(canvas, camera, devicePixelRatio);
+function paint(canvas, scene, camera, { named, isLit, isMoving, density }) {
+  const pen = penFor(canvas, camera, density);
   const style = getComputedStyle(canvas);
   const [ink, paper] = [style.color, style.getPropertyValue("--st-background-color")];
   const points = isMoving ? scene.inView.slice(0, MOST_WHILE_MOVING) : scene.inView;
   const { ownLinks, predicted, chosen } = scene.data;
 
   const links = linksInView(scene, camera);
-  const faint = clamp(4 / Math.sqrt(links.length), 0.1, 0.35);
-  paintLines(pen, scene, links, { strokeStyle: "#808a96", globalAlpha: faint, lineWidth: 1 / devicePixelRatio });
+  const faint = clamp(5 / Math.sqrt(links.length), 0.1, 0.45);
+  paintLines(pen, scene, links, { globalAlpha: faint, lineWidth: 1 / devicePixelRatio });
   paintPoints(pen, scene, points.filter((d) => !isLit(d)), 0.22);
   paintPoints(pen, scene, points.filter(isLit), 0.85, paper);
   paintLines(pen, scene, ownLinks, { strokeStyle: ink, globalAlpha: 0.45, lineWidth: 1 });

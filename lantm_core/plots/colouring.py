@@ -17,6 +17,7 @@ from lantm_core.plots.palette import topic_colour
 GREY = "#a3abb5"
 _MOST_CATEGORIES = 12
 _STEPS = 48
+_BLENDED = 3
 _UNCOLOURABLE = ("id", "title", "text", "doi", "pmid", "volume", "page")
 
 
@@ -24,6 +25,7 @@ _UNCOLOURABLE = ("id", "title", "text", "doi", "pmid", "volume", "page")
 class Colouring:
     """values: (D,) positions in `palette`; or, given a `scale` title, numbers along it or NaN.
     legend: what each colour of the palette means, where labels on the map don't say it.
+    span: the ends of the scale, if they are not to be taken from the values.
     """
 
     values: NDArray[np.number]
@@ -31,21 +33,28 @@ class Colouring:
     legend: tuple[str, ...] = ()
     scale: str = ""
     scale_format: str = "~g"
+    span: tuple[float, float] | None = None
 
     @cached_property
     def ends(self) -> tuple[float, float]:
         """Of the scale. A few extreme values would leave all the others one colour."""
+        if self.span:
+            return self.span
         known = self.values[np.isfinite(self.values)]
         low, high = np.quantile(known, [0.01, 0.99], method="nearest")
         return (low, high) if low < high else (known.min(), known.max())
+
+    @cached_property
+    def steps(self) -> list[str]:
+        """The colours along the scale."""
+        return list(sample_colorscale(make_colorscale(self.palette), _STEPS))
 
     def shades(self) -> tuple[NDArray[np.number], list[str]]:
         """(D,) positions in a list of colours. A scale is cut into steps, with grey for NaN."""
         if not self.scale:
             return self.values, list(self.palette)
         steps = np.rint(np.interp(self.values, self.ends, (0, _STEPS - 1)))
-        ramp = sample_colorscale(make_colorscale(self.palette), _STEPS)
-        return np.nan_to_num(steps, nan=_STEPS).astype(int), [*ramp, GREY]
+        return np.nan_to_num(steps, nan=_STEPS).astype(int), [*self.steps, GREY]
 
     def common_colour(self, rows: Rows) -> str | None:
         """The colour of all of `rows`, if they have only one."""
@@ -65,16 +74,19 @@ def by_theme(themes: Topics) -> Colouring:
 
 
 def by_share(topics: Topics, number: int) -> Colouring:
+    """Most documents have next to none of a topic. Here the extreme values are the point."""
     ramp = ("#d5dae0", "#8fb4d9", "#3f6fc4", "#8a2fa8", "#e0245e")
     shares = topics.theta[:, topics.column(number)]
-    return Colouring(shares, ramp, scale=f"Topic {number}", scale_format=".0%")
+    span = 0, float(shares.max())
+    return Colouring(shares, ramp, scale=f"Share of topic {number}", scale_format=".0%", span=span)
 
 
 @remembered
 def by_blend(topics: Topics) -> Colouring:
-    """colour_d = Σ_k θ_dk² colour_k / Σ_k θ_dk². Unsquared, a long tail turns all to grey."""
+    """The mean colour of a document's largest topics, by share. With all, it would be grey."""
     colours = np.array([hex_to_rgb(topic_colour(number)) for number in topics.numbers])
-    weights = topics.theta**2
+    least = np.sort(topics.theta, axis=1)[:, -_BLENDED:][:, :1]
+    weights = topics.theta * (topics.theta >= least)
     mixed = weights @ colours / weights.sum(axis=1, keepdims=True)
     # Sixteen levels a channel look the same, and keep the palette short.
     packed = np.round(mixed / 17).astype(int) * 17 @ [2**16, 2**8, 1]

@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 
 from lantm_core.analysis.map.labels import label_anchors
 from lantm_core.analysis.map.layout import Points
-from lantm_core.analysis.map.thinning import links_among, thin_links, thin_rows
+from lantm_core.analysis.map.thinning import links_among, sampled_rows, thin_links
 from lantm_core.analysis.memo import remembered
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.topics import Topics
 from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.colouring import GREY, Colouring
+from lantm_core.project.changes import pending_plan
 from lantm_core.project.map_view import MapView, suggested
 from lantm_core.project.project import Project
 
-MOST_SAMPLED = 50_000
 _MOST_ADDED = 5_000  # of the documents that pass the filters, if the sample lacks them
 _MOST_LINKS = 30_000  # the browser draws the first of them that are in view
 _MOST_OWN_LINKS = 500
@@ -44,6 +44,7 @@ def map_scene(project: Project, view: MapView, look: Look, selected: Rows) -> di
     """`points` has a line for each drawn document, in the order in which they deserve a title.
 
     All links, and `chosen`, refer to lines of `points`. A frame is [left, bottom, right, top].
+    `leaving` counts the documents that the next refit excludes, which are drawn as crosses.
     """
     run, topics, themes = project.run, project.topics, project.themes
     corpus, positions, selected = run.corpus, view.positions, view.placed(selected)
@@ -64,6 +65,8 @@ def map_scene(project: Project, view: MapView, look: Look, selected: Rows) -> di
     shades, palette = look.colouring.shades()
     links = links_among(view.links(run), rows, len(corpus)) if look.links else _NO_PAIRS
     source, target = line[thin_links(links, positions, _MOST_LINKS)].T
+    plan = pending_plan(project)
+    stays = plan.stays if plan.changes else np.ones(len(corpus), dtype=bool)
     points = {
         "row": rows.astype(np.int32),
         "x": positions[rows, 0],
@@ -71,6 +74,7 @@ def map_scene(project: Project, view: MapView, look: Look, selected: Rows) -> di
         "size": _radii(look.weights, rows, state[rows]),
         "shade": np.where(state == FILTERED_OUT, len(palette), shades)[rows].astype(np.uint16),
         "state": state[rows],
+        "stays": stays[rows].astype(np.uint8),
         "topic": topics.main_numbers[rows].astype(np.uint16),
         "theme": (themes or topics).main_numbers[rows].astype(np.uint16),
     }
@@ -86,18 +90,13 @@ def map_scene(project: Project, view: MapView, look: Look, selected: Rows) -> di
         "predicted": line[predicted].tolist(),
         "chosen": line[chosen].tolist(),
         "selected": positions[selected].mean(axis=0).tolist() if len(selected) else None,
+        "leaving": int(np.count_nonzero(~stays)),
         "isFound": view.is_found,
         "hasNames": look.names,
         "topicLabels": dict(zip(topics.numbers, topics.labels, strict=True)),
         "topics": _names(topics, topics.labels, view, look),
         "themes": _names(themes, themes.names, view, look) if themes else [],
     }
-
-
-@remembered
-def sampled_rows(corpus: Corpus) -> Rows:
-    """The documents that are drawn whatever the filters: all, unless there are too many."""
-    return thin_rows(np.arange(len(corpus)), corpus.times_cited, MOST_SAMPLED)
 
 
 @remembered
@@ -163,9 +162,10 @@ def _names(
     lots = np.random.default_rng(0).random(len(rows)) * np.bincount(numbers[rows])[numbers[rows]]
     rows = rows[lots < _ANCHOR_SAMPLE]
     anchors = label_anchors(view.positions[rows], numbers[rows], groups.numbers)
+    parts = zip(groups.numbers, texts, groups.shares.tolist(), anchors.tolist(), strict=True)
     return [
-        {"number": number, "text": text, "x": x, "y": y}
+        {"number": number, "text": text, "share": share, "x": x, "y": y}
         | {"colour": look.colouring.common_colour(rows[numbers[rows] == number])}
-        for number, text, (x, y) in zip(groups.numbers, texts, anchors.tolist(), strict=True)
+        for number, text, share, (x, y) in parts
         if np.isfinite(x)
     ]

@@ -1,4 +1,4 @@
-"""The map: documents as points, links as lines, and topics as labels."""
+"""The map as a plotly figure, for the report and for small maps. The Map page has `map_scene`."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -34,30 +34,30 @@ def map_figure(
     titles: Sequence[str] = (),
     *,
     rows: Rows | None = None,
-    weights: NDArray[np.number] | None = None,
     links: Rows | None = None,
     predicted: Rows | None = None,
     labels: Mapping[int, str] | None = None,
     main_numbers: Rows | None = None,
     faded: Rows | None = None,
-    ringed: Rows | None = None,
     width: int = 760,
     height: int = 620,
 ) -> go.Figure:
     """Every array of length D is indexed by document row, which is a point's `customdata`.
 
-    positions: (D, 2), NaN for a document with no place. titles: (D,) shown on hover.
-    rows: those to draw (all by default; see `analysis.thinning`). weights: (D,) ≥ 0, as sizes.
+    positions: (D, 2). colouring: by topic or theme. titles: (D,) shown on hover.
+    rows: those to draw (all by default; see `analysis.map.thinning`).
     links, predicted: (n, 2) rows, drawn solid and dashed.
     labels: text by topic number, put where the documents with those `main_numbers` (D,) lie.
         They don't overlap in a plot at least `width` pixels wide.
-    faded, ringed: rows drawn as a grey backdrop, and rows marked with a ring.
+    faded: rows drawn as a grey backdrop.
     """
     rows = np.arange(len(positions)) if rows is None else rows
     size = float(np.clip(380 / np.sqrt(len(rows) + (0 if faded is None else len(faded)) + 1), 3, 9))
     figure = go.Figure()
     if faded is not None:
-        figure.add_trace(_marks(positions[faded], size=size * 0.7, color=GREY, opacity=0.25))
+        x, y = positions[faded].T
+        grey = {"size": size * 0.7, "color": GREY, "opacity": 0.25}
+        figure.add_scattergl(x=x, y=y, mode="markers", marker=grey, hoverinfo="skip")
     if links is not None:
         opacity = np.clip(11 / np.sqrt(len(links) + 1), 0.1, 0.5)
         colour = f"rgba(128,138,150,{opacity:.2f})"
@@ -65,29 +65,21 @@ def map_figure(
     if predicted is not None:
         dashes = {"color": _PREDICTED, "width": 1.5, "dash": "dash"}
         _add_lines(figure, positions[predicted], "above", **dashes)
-    figure.add_traces(_documents(positions, colouring, titles, rows, _sizes(weights, size)))
-    if ringed is not None:
-        ring = {"symbol": "circle-open", "color": _PREDICTED, "line": {"width": 2}}
-        figure.add_trace(_marks(positions[ringed], size=size + 10, **ring))
+    figure.add_trace(_documents(positions, colouring, titles, rows, size))
 
     frame = _frame(positions)
     styled(figure, height=height).update_layout(
         xaxis={"visible": False, "range": frame[:, 0].tolist()},
         yaxis={"visible": False, "range": frame[:, 1].tolist()},
         margin={"l": 0, "r": 0, "t": _TOOLBAR, "b": 0},
-        legend={"orientation": "h", "y": 0, "yanchor": "top", "itemclick": False},
-        legend_itemdoubleclick=False,
-        showlegend=bool(colouring.legend),
+        showlegend=False,
         modebar={"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": ACCENT},
         dragmode="pan",
         hovermode="closest",
         hoverlabel_font_size=13,
     )
     if labels and main_numbers is not None:
-        canvas = (
-            width - 90 * bool(colouring.scale),
-            height - _TOOLBAR - 90 * bool(colouring.legend),
-        )
+        canvas = width, height - _TOOLBAR
         figure.update_layout(
             annotations=_labels(positions[rows], main_numbers[rows], labels, frame, canvas)
         )
@@ -96,21 +88,9 @@ def map_figure(
 
 def _frame(positions: Points) -> Points:
     """(2, 2): the lower and the upper corner of the view."""
-    low, high = np.nanmin(positions, axis=0), np.nanmax(positions, axis=0)
+    low, high = positions.min(axis=0), positions.max(axis=0)
     margin = 0.04 * np.where(high > low, high - low, 1)
     return np.array([low - margin, high + margin], dtype=float)
-
-
-def _sizes(weights: NDArray[np.number] | None, usual: float) -> Points | float:
-    """A point's area grows with its weight."""
-    if weights is None or not weights.any():
-        return usual
-    return (usual * (0.6 + 3.2 * np.sqrt(weights / weights.max()))).astype(np.float32)
-
-
-def _marks(points: Points, **marker: Any) -> go.Scattergl:
-    x, y = points.T
-    return go.Scattergl(x=x, y=y, mode="markers", marker=marker, hoverinfo="skip", showlegend=False)
 
 
 def _add_lines(figure: go.Figure, ends: Points, layer: str, **line: Any) -> None:
@@ -123,50 +103,25 @@ def _add_lines(figure: go.Figure, ends: Points, layer: str, **line: Any) -> None
 
 
 def _documents(
-    positions: Points,
-    colouring: Colouring,
-    titles: Sequence[str],
-    rows: Rows,
-    sizes: Points | float,
-) -> list[go.Scattergl]:
-    def points(shown: Rows, **marker: Any) -> go.Scattergl:
-        size = sizes[shown] if isinstance(sizes, np.ndarray) else sizes
-        return go.Scattergl(
-            x=positions[shown, 0],
-            y=positions[shown, 1],
-            customdata=shown.astype(np.int32),
-            text=np.array([_hover(titles[row]) for row in shown.tolist()]) if len(titles) else None,
-            hoverinfo="text" if len(titles) else "none",
-            mode="markers",
-            marker={"size": size, "opacity": 0.85, "line": {"width": 0}, **marker},
-            unselected={"marker": {"opacity": 0.25}},
-            name="documents",
-            showlegend=False,
-        )
-
-    values, palette = colouring.values, colouring.palette
-    if colouring.scale:
-        known = rows[np.isfinite(values[rows])]
-        known = known[np.argsort(values[known], kind="stable")]  # the highest are drawn on top
-        bar = {"title": literal(shortened(colouring.scale, 6)), "thickness": 10, "len": 0.5}
-        bar["tickformat"] = colouring.scale_format
-        scaled = points(known, color=values[known], colorscale=palette, colorbar=bar)
-        return [points(np.setdiff1d(rows, known), color=GREY), scaled]
+    positions: Points, colouring: Colouring, titles: Sequence[str], rows: Rows, size: float
+) -> go.Scattergl:
     # Numbers on a scale with one stop per colour travel and draw far faster than colour names.
-    stops = [*palette, GREY]
-    keys = [
-        go.Scatter(x=[None], mode="markers", marker={"color": colour, "size": 10}, name=name)
-        for colour, name in zip(palette, map(_legend_entry, colouring.legend), strict=False)
-    ]
-    return [points(rows, color=values[rows], colorscale=stops, cmin=0, cmax=len(palette)), *keys]
+    stops = {"colorscale": [*colouring.palette, GREY], "cmin": 0, "cmax": len(colouring.palette)}
+    look = {"size": size, "opacity": 0.85, "line": {"width": 0}}
+    return go.Scattergl(
+        x=positions[rows, 0],
+        y=positions[rows, 1],
+        customdata=rows.astype(np.int32),
+        text=np.array([_hover(titles[row]) for row in rows.tolist()]) if len(titles) else None,
+        hoverinfo="text" if len(titles) else "none",
+        mode="markers",
+        marker={"color": colouring.values[rows], **stops, **look},
+        name="documents",
+    )
 
 
 def _hover(title: str) -> str:
     return literal(title if len(title) <= _HOVER_LETTERS else title[:_HOVER_LETTERS] + "…")
-
-
-def _legend_entry(name: str) -> str:
-    return literal(shortened(name, 16))
 
 
 def _labels(

@@ -3,6 +3,7 @@
 from typing import Literal
 
 from lantm_core.analysis.map.layout import quick_layout
+from lantm_core.analysis.map.thinning import sampled_rows
 from lantm_core.analysis.map.umap_layout import umap_layout
 from lantm_core.analysis.memo import remembered
 from lantm_core.data.fit import Floats, TopicFit
@@ -22,7 +23,8 @@ def make_umap(project: Project) -> None:
     """Store the UMAP layout, unless it is there. Only a worker or a command should call this."""
     if not has_layout(project, "umap"):
         run = project.run
-        save_layout(project, "umap", umap_layout(run.fit.theta, run.settings.model.seed))
+        positions = umap_layout(run.fit.theta, sampled_rows(run.corpus), run.settings.model.seed)
+        save_layout(project, "umap", positions)
 
 
 def has_layout(project: Project, layout: Layout) -> bool:

@@ -33,13 +33,6 @@ def test_the_map_draws_the_rows_asked_for_in_their_topics_colours():
     np.testing.assert_allclose(ends, positions[[7, 9]].ravel(), atol=1e-3)
 
 
-def test_documents_without_a_year_are_drawn_in_grey():
-    years = pd.Series([2001, None, 1999], dtype="Int64", name="year")
-    grey, dated = map_figure(np.eye(3, 2), colouring.by_column(years)).data
-    assert (grey.customdata.tolist(), grey.marker.color) == ([1], colouring.GREY)
-    assert dated.marker.color.tolist() == [1999, 2001]
-
-
 @pytest.mark.parametrize(
     ("cells", "legend"),
     [

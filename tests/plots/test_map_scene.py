@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from plotly.colors import hex_to_rgb
 
 from lantm_core.data.topics import Edit
 from lantm_core.plots import colouring
@@ -54,7 +55,7 @@ def test_a_lasso_dims_the_rest_and_obeys_a_later_filter(project):
 def test_a_thinned_map_adds_the_documents_that_were_found_with_their_titles(
     workspace, run, monkeypatch
 ):
-    monkeypatch.setattr("lantm_core.plots.map_scene.MOST_SAMPLED", 50)
+    monkeypatch.setattr("lantm_core.analysis.map.thinning.MOST_SAMPLED", 50)
     project = workspace.add(replace(run, corpus=replace(run.corpus)), "Thinned")
     hidden = np.setdiff1d(np.arange(160), sampled_titles(project.run.corpus)["row"])[:3]
     scene, points = scene_of(project, found=hidden)
@@ -83,3 +84,19 @@ def test_only_columns_that_can_tell_documents_apart_by_colour_are_offered(run):
     documents = run.corpus.documents.assign(address=lambda d: d["id"], score="0.5", blank="")
     offered = colouring.colourable_columns(replace(run.corpus, documents=documents))
     assert offered == ["authors", "journal", "year", "label", "score"]
+
+
+def test_a_trace_of_a_rare_topic_is_not_coloured_as_a_large_share(project):
+    theta = np.tile([0.97, 0.01, 0.01, 0.01], (500, 1))
+    theta[:2] = [0.1, 0.9, 0, 0], [0.55, 0.45, 0, 0]
+    theta[2:, 1] = np.linspace(0, 0.02, 498)
+    colours = colouring.by_share(replace(project.topics, theta=theta), 2)
+    shades = colours.shades()[0] / (len(colours.steps) - 1)
+    assert shades[:2] == pytest.approx([1, 0.5], abs=0.02)
+    assert shades[2:].max() < 0.03
+
+
+def test_a_blend_mixes_colours_in_proportion_to_the_shares(project):
+    colours = colouring.by_blend(replace(project.topics, theta=np.array([[0.7, 0.3, 0, 0]])))
+    expected = np.array([0.7, 0.3]) @ [hex_to_rgb(topic_colour(n)) for n in (1, 2)]
+    assert hex_to_rgb(colours.palette[0]) == pytest.approx(expected, abs=9)

@@ -3,13 +3,17 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
+from plotly.colors import hex_to_rgb
 
+from lantm_core.analysis.map.thinning import MOST_SAMPLED, sampled_rows
 from lantm_core.data.topics import Edit
-from lantm_core.plots.map_scene import MOST_SAMPLED, sampled_rows
+from lantm_core.plots.palette import topic_colour
+from lantm_core.project.changes import pending_plan
 from lantm_core.project.layouts import map_positions
 from tests.support.explored import add_mapped, repeated
-from tests.support.map_actions import camera, click_a_point, draw_lasso, drawn_map, names
+from tests.support.map_actions import camera, click_a_point, draw_lasso, drawn_map, names, pixels
 
 pytestmark = pytest.mark.browser
 
@@ -49,6 +53,12 @@ def test_a_click_follows_a_lasso_and_the_controls_keep_zoom_and_selection(app, r
     assert table["id"].tolist() == run.corpus.documents["id"][inside].tolist()
     assert table["main_topic"].tolist() == project.topics.main_numbers[inside].tolist()
 
+    panel = page.locator(".st-key-map-panel")
+    panel.get_by_role("button", name="Exclude").click()
+    page.get_by_role("button", name=f"Exclude {inside.sum()} documents").click()
+    expect(page.get_by_text(f"Crosses mark the {inside.sum()} to be excluded")).to_be_visible()
+    assert (pending_plan(project).stays == ~inside).all()
+
     title = run.corpus.headings[click_a_point(page, positions)]
     expect(card).to_have_text(title)
     page.mouse.wheel(0, -200)
@@ -69,17 +79,20 @@ def test_names_go_from_themes_to_titles_and_a_found_paper_stays_among_the_others
     project = add_mapped(app.workspace, run)
     project.add_edit(Edit(action="group", topics=(1, 2), name="First pair"))
     page = app.open("map")
-    assert set(names(page, "theme").all_inner_texts()) == {"First pair", "Other topics"}
+    assert set(names(page, "theme").all_text_contents()) == {"First pair", "Other topics"}
     assert names(page, "title").count() == 0
+    expect(page.locator(".map-legend [data-shade]")).to_have_text(["First pair", "Other topics"])
     drawn_map(page).hover()
     page.mouse.wheel(0, -150)
     expect(names(page, "theme")).to_have_count(0)
-    assert {*names(page, "topic").all_inner_texts()} <= {*project.topics.labels}
+    assert {*names(page, "topic").all_text_contents()} <= {*project.topics.labels}
     assert (names(page, "topic").count() > 1, names(page, "title").count()) == (True, 0)
     assert_no_names_overlap(page)
 
     search, title = page.get_by_role("searchbox"), run.corpus.headings[77]
-    search.fill("10.1000/d77")
+    search.fill("https://doi.org/10.1000/d77")
+    expect(page.get_by_text("1 of 160 documents")).to_be_visible()
+    expect(search).to_be_focused()
     page.locator("[data-testid=stDataFrame] canvas").first.click(
         position={"x": 80, "y": 50}, force=True
     )
@@ -91,6 +104,26 @@ def test_names_go_from_themes_to_titles_and_a_found_paper_stays_among_the_others
     assert camera(page) == pytest.approx({"x": x, "y": y, "zoom": 3})
     assert names(page, "title").count() > 3
     assert_no_names_overlap(page)
+
+
+def test_a_long_name_is_shown_whole_and_the_enlarged_map_is_saved_as_a_picture(app, run):
+    project = add_mapped(app.workspace, run)
+    name = "Importance-performance analysis and its survey instruments"
+    project.add_edit(Edit(action="rename", topics=(1,), name=name))
+    page = app.open("map")
+    expect(names(page, "topic").first).to_have_text(f"1. {name}")
+    page.get_by_role("button", name="Enlarge").click()
+    page.wait_for_function("document.querySelector('.document-map').map.camera.height === 900")
+    with page.expect_download() as download:
+        drawn_map(page).get_by_role("button", name="Picture").click()
+    picture = Image.open(download.value.path())
+    assert picture.height == 3 * 900
+    x, y = pixels(page, map_positions(project)[:1])[0]
+    colour = picture.getpixel((3 * (x - 1), 3 * (y - 1)))[:3]
+    own = hex_to_rgb(topic_colour(project.topics.main_numbers[0]))
+    assert colour == pytest.approx(own, abs=45)
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("button", name="Enlarge")).to_be_visible()
 
 
 def test_a_lasso_on_a_thinned_map_selects_the_hidden_documents_too(app, run):

@@ -26,8 +26,8 @@ def label_anchors(
         if not len(own):
             continue
         own = own[:: len(own) // _SAMPLE + 1]
-        distances = np.linalg.norm(own[:, None] - own, axis=2)
-        reach = np.quantile(distances, 0.4, axis=1)
+        distances = np.hypot(*(axis[:, None] - axis for axis in own.T))
+        reach = np.sort(distances, axis=1)[:, int(0.4 * (len(own) - 1))]
         core = reach.argmin()
         anchors[column] = own[distances[core] <= reach[core]].mean(axis=0)
     return anchors

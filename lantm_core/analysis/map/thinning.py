@@ -4,9 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lantm_core.analysis.map.layout import Points
+from lantm_core.analysis.memo import remembered
 from lantm_core.analysis.topics.relevance import largest
+from lantm_core.data.corpus import Corpus
 from lantm_core.numerics.matrices import Rows
 
+MOST_SAMPLED = 50_000  # documents on the Map page. The other two are for figures
 MOST_POINTS = 20_000
 MOST_LINKS = 3_000
 
@@ -21,6 +24,12 @@ def thin_rows(rows: Rows, importance: NDArray[np.number], most: int = MOST_POINT
     lots = np.random.default_rng(0).random(len(importance))[rows]
     lots[largest(importance[rows] + lots * 1e-9, most // 10)] = 1
     return np.sort(rows[largest(lots, most)])
+
+
+@remembered
+def sampled_rows(corpus: Corpus) -> Rows:
+    """The documents that UMAP lays out and the Map page draws: all, unless there are too many."""
+    return thin_rows(np.arange(len(corpus)), corpus.times_cited, MOST_SAMPLED)
 
 
 def links_among(pairs: Rows, rows: Rows, documents: int) -> Rows:

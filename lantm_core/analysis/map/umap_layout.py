@@ -8,18 +8,28 @@ from typing import Any
 import numpy as np
 
 from lantm_core.analysis.map.layout import quick_layout
+from lantm_core.analysis.map.placement import place_on_map
 from lantm_core.data.fit import Floats
+from lantm_core.numerics.matrices import Rows
 from lantm_core.numerics.neighbours import nearest_neighbours
 
 _NEIGHBOURS = 20
 
 
-def umap_layout(theta: Floats, seed: int = 0) -> Floats:
-    """(D, K) → (D, 2), by Hellinger distance. Documents with the same θ share a place.
+def umap_layout(theta: Floats, sample: Rows, seed: int = 0) -> Floats:
+    """(D, K) → (D, 2), by Hellinger distance. It starts from the quick layout, to keep bearings.
 
-    It starts from the quick layout, so the map keeps its bearings when this replaces that.
+    UMAP lays out the rows `sample`. The others go beside those most like them, far sooner.
     """
-    start = quick_layout(theta)
+    positions = quick_layout(theta)
+    positions[sample] = _umap(theta[sample], positions[sample], seed)
+    if len(others := np.setdiff1d(np.arange(len(theta)), sample)):
+        positions[others] = place_on_map(positions[sample], theta[sample], theta[others])
+    return positions
+
+
+def _umap(theta: Floats, start: Floats, seed: int) -> Floats:
+    """Documents with the same θ share a place."""
     roots, first, inverse = np.unique(
         np.sqrt(theta).round(4), axis=0, return_index=True, return_inverse=True
     )

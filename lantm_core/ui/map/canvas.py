@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from lantm_core.analysis.map.labels import shortened
 from lantm_core.analysis.map.thinning import documents_inside
 from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.colouring import Colouring
@@ -18,12 +19,11 @@ from lantm_core.ui.shared.widgets import literal
 from lantm_core.webapp import ASSETS
 
 _HTML = (ASSETS / "map/map.html").read_text("utf-8")
-_JS = "\n".join(
-    (ASSETS / f"map/{name}.js").read_text("utf-8") for name in ("camera", "paint", "names", "map")
-)
+_JS = "\n".join(path.read_text("utf-8") for path in sorted(ASSETS.glob("map/*.js")))
 _canvas = st.components.v2.component("map", html=_HTML, js=_JS, isolate_styles=False)
 _titles = st.components.v2.component("map_titles", js=_JS, isolate_styles=False)
 _ZOOM_ON_ONE, _ZOOM_ON_MANY = 3, 8
+_LEGEND_EMS = 26
 
 
 def show_map(project: Project, view: MapView, look: Look) -> None:
@@ -64,17 +64,19 @@ def _reveal(project: Project, view: MapView) -> dict[str, Any] | None:
 
 def _legend(colouring: Colouring) -> str:
     if not colouring.scale:
+        keys = zip(colouring.palette, colouring.legend, strict=False)
         return "".join(
-            f'<span><b class="lantm-dot" style="background:{colour}"></b>{escape(name)}</span>'
-            for colour, name in zip(colouring.palette, colouring.legend, strict=False)
+            f'<span data-shade="{shade}"><b class="lantm-dot" style="background:{colour}"></b>'
+            f"{escape(shortened(name, _LEGEND_EMS))}</span>"
+            for shade, (colour, name) in enumerate(keys)
         )
     (low, high), values = colouring.ends, colouring.values
     below, above = "≤ " if (values < low).any() else "", "≥ " if (values > high).any() else ""
     style = colouring.scale_format.lstrip("~")
+    steps = "".join(f'<i style="background:{colour}"></i>' for colour in colouring.steps)
     return (
-        f"<span><b>{escape(colouring.scale)}</b></span>{below}{low:{style}}"
-        f'<i style="background:linear-gradient(90deg,{",".join(colouring.palette)})"></i>'
-        f"{above}{high:{style}}"
+        f"<span><b>{escape(shortened(colouring.scale, _LEGEND_EMS))}</b></span>"
+        f"{below}{low:{style}}<span>{steps}</span>{above}{high:{style}}"
     )
 
 
@@ -98,4 +100,6 @@ def _caption(project: Project, view: MapView, look: Look, scene: dict[str, Any])
         text += f" {len(view.links(project.run)):,} links: where they crowd, zoom in to see more."
     if scene["predicted"]:
         text += f" {len(scene['predicted']):,} predicted links are dashed."
+    if scene["leaving"]:
+        text += f" Crosses mark the {scene['leaving']:,} to be excluded when you refit."
     return text

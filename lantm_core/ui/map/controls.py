@@ -17,7 +17,7 @@ from lantm_core.numerics.matrices import Rows
 from lantm_core.plots import colouring
 from lantm_core.plots.map_scene import Look
 from lantm_core.project.project import Project
-from lantm_core.ui.shared.state import kept
+from lantm_core.ui.shared.state import kept, recall, remember
 
 _IN_DATABASE = "Citations in the database"
 
@@ -39,6 +39,8 @@ def map_controls(project: Project) -> Controls:
     with search:
         found = _search(project)
     colourings = _colourings(project)
+    if project.themes and recall(project, "map-colour") is None:
+        remember(project, "map-colour", "theme")  # which are the names seen from afar
     coloured_by = colour.selectbox(
         "Colour by",
         colourings,

@@ -12,6 +12,7 @@ from lantm_core.numerics.matrices import Rows
 from lantm_core.project.map_view import Focus
 from lantm_core.project.project import Project
 from lantm_core.ui.map.chosen import bring_into_sight, select, set_focus
+from lantm_core.ui.shared import steering
 from lantm_core.ui.shared.document_list import byline, document_link
 from lantm_core.ui.shared.navigation import open_document
 from lantm_core.ui.shared.share_bars import share_bars
@@ -40,7 +41,7 @@ def selection_table(project: Project, rows: Rows, heading: str, is_ranked: bool 
     listed = rows[:_MOST_LISTED] if is_ranked else rows[largest(cited[rows], _MOST_LISTED)]
     with st.container(horizontal=True, vertical_alignment="center"):
         literal(heading, "heading")
-        _download(project, rows, "table")
+        _for_many(project, rows, "table")
     extra = {"Cited by": cited[listed]} if cited.any() else {}
     document_table(project, listed, "map-table", extra, on_click=partial(_point_out, project))
     note = "Click a document to see it on the map."
@@ -72,21 +73,24 @@ def _actions(project: Project, rows: Rows) -> None:
     """The card's buttons."""
     if len(rows) > 1:
         st.button("Focus on these", type="primary", on_click=_focus, args=(project, Focus(rows)))
-        _download(project, rows, "panel")
+        _for_many(project, rows, "panel")
         return
     if st.button("Open", type="primary"):
         open_document(rows[0])
     around = Focus.around(project.run, int(rows[0]))
     st.button("Focus on its links", on_click=_focus, args=(project, around))
+    steering.exclude_documents(project, rows, "map-panel")
 
 
-def _download(project: Project, rows: Rows, place: str) -> None:
+def _for_many(project: Project, rows: Rows, place: str) -> None:
     download(
         "CSV",
         lambda: csv_bytes(chosen_documents(project, rows)),
         "selection.csv",
         key=f"map-download-{place}",
     )
+    steering.exclude_documents(project, rows, f"map-{place}")
+    steering.add_topic(project, f"map-{place}", rows=rows)
 
 
 def _focus(project: Project, focus: Focus) -> None:

@@ -15,6 +15,7 @@ from lantm_core.analysis.map.labels import label_anchors, place_labels, shortene
 from lantm_core.analysis.map.layout import quick_layout, topic_anchors
 from lantm_core.analysis.map.network import best_connected, force_layout, pagerank
 from lantm_core.analysis.map.thinning import thin_links, thin_rows
+from lantm_core.analysis.map.umap_layout import umap_layout
 from lantm_core.cli import main
 from lantm_core.data.progress import silent
 from lantm_core.jobs.tasks.layout import ForceLayoutTask, UmapTask
@@ -71,6 +72,13 @@ def test_umap_replaces_the_quick_layout(workspace, run):
     assert not np.allclose(positions, quick)
     assert purity(positions, theta.argmax(axis=1)) > 0.95
     assert (positions[0] == positions[1]).all()
+
+
+def test_documents_outside_umaps_sample_lie_among_their_like():
+    theta = mixtures(300, topics=3)
+    positions, groups = umap_layout(theta, np.arange(0, 300, 4)), theta.argmax(axis=1)
+    distances = np.linalg.norm(positions[:, None] - positions[::4], axis=2)
+    assert (groups[::4][distances.argmin(axis=1)] == groups).all()
 
 
 def test_loading_umap_compiles_next_to_nothing():
@@ -178,7 +186,7 @@ def test_labels_are_cut_at_a_comma_and_wide_scripts_count_as_wide():
 
 
 def test_a_report_can_ask_for_the_apps_map(project, tmp_path, monkeypatch):
-    monkeypatch.setattr("lantm_core.project.layouts.umap_layout", lambda theta, _: theta[:, :2])
+    monkeypatch.setattr("lantm_core.project.layouts.umap_layout", lambda theta, *_: theta[:, :2])
     pack(project, tmp_path / "project.lantm")
     for flags in ([], ["--umap"]):
         arguments = ["report", str(tmp_path), "--out", str(tmp_path / "report.html"), *flags]
