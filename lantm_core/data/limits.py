@@ -1,5 +1,8 @@
 """Ceilings well above real use. Each is raised by an environment variable."""
 
+import os
+from functools import cache
+
 from pydantic import PositiveFloat, PositiveInt, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
@@ -24,6 +27,12 @@ class Limits(BaseSettings):
 
 
 def limits() -> Limits:
+    return _read(*(os.environ.get(_PREFIX + name.upper()) for name in Limits.model_fields))
+
+
+@cache
+def _read(*_variables: str | None) -> Limits:
+    """Once for each value of the variables: it takes milliseconds, and every page asks often."""
     try:
         return Limits()
     except ValidationError as error:
