@@ -9,7 +9,7 @@ import numpy as np
 from lantm_core import models
 from lantm_core.analysis.links.holdout import auc_and_ap, closeness
 from lantm_core.analysis.outcomes.scores import topic_model_metrics
-from lantm_core.analysis.topics.coherence import c_v, diversity, most_probable, npmi
+from lantm_core.analysis.topics.coherence import c_v, diversity, exclusivity, most_probable, npmi
 from lantm_core.data.dataset import Dataset
 from lantm_core.data.fit import TopicFit
 from lantm_core.data.outcomes import Role
@@ -65,6 +65,7 @@ class Bench:
             "npmi": float(npmi(experiment.dataset.counts, words).mean()),
             "c_v": float(c_v(experiment.dataset.counts, words).mean()),
             "diversity": diversity(words),
+            "exclusivity": exclusivity(fit.phi, words),
             "auc": auc,
             "ap": ap,
         }

@@ -33,4 +33,7 @@ METRICS = {
     "stability": Metric(
         "Stability", "The share of topics found again with another seed and fewer documents."
     ),
+    "exclusivity": Metric(
+        "Exclusivity", "How much of its top words' weight a topic has to itself, from 0 to 1."
+    ),
 }

@@ -1,4 +1,4 @@
-"""Choose a cell of a sweep by a rule that fits in a sentence.
+"""Choose a cell of a sweep by a rule that fits in a few short sentences.
 
 Labels play no part, unless the model is the supervised one and they are what it is for.
 """
@@ -11,7 +11,7 @@ from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.tuning.scores import Sweep
 
 LEAST_STABILITY = 0.5
-DIVERSITY_TOLERANCE = 0.25
+QUALITY_TOLERANCE = 0.15
 COHERENCE_TOLERANCE = 0.1
 GOAL_TOLERANCE = 0.02
 # The held-out score that a model is meant to raise: what it predicts, and the score's name.
@@ -25,7 +25,7 @@ _GOALS = {
 @dataclass(frozen=True)
 class Recommendation:
     """supported: the least and the greatest K that the rule accepts.
-    rule: one sentence. caveats: what should temper trust in it, if anything.
+    rule: in sentences. caveats: what should temper trust in it, if anything.
     """
 
     weight: float | None
@@ -46,23 +46,30 @@ def describe_cell(sweep: Sweep, weight: float | None, topics: int) -> str:
 
 
 def recommend(sweep: Sweep) -> Recommendation | None:
-    """First the best weight at each K, then the most coherent K of those that pass the tests."""
+    """First the best weight at each K, then the largest K that is nearly as good as the best."""
     if sweep.fits.empty:
         return None
     goal, name = _goal(sweep), sweep.grid.weight_name
     best = {k: _best_weight(cells, goal) for k, cells in sweep.means.groupby("topics")}
     by_topics = pd.DataFrame(best).T
-    passing, tests = _test_topics(by_topics, goal)
-    topics = int(passing["npmi"].idxmax())
-    low, high = _run_around(topics, by_topics.index, passing.index)
+    quality, criteria = _quality(by_topics)
+    is_eligible = _predicts_well(by_topics, goal if sweep.grid.eta else None)
+    best_topics = int(quality[is_eligible].idxmax())
+    is_near = is_eligible & (quality >= (1 - QUALITY_TOLERANCE) * quality[best_topics])
+    low, topics = _run_around(best_topics, by_topics.index, by_topics.index[is_near])
     weight = float(by_topics.loc[topics, name]) if name else None
 
-    clauses = [_topics_rule(topics, low, high, tests)] if len(by_topics) > 1 else []
+    sentences = [_topics_rule(low, topics, criteria)] if len(by_topics) > 1 else []
+    if goal and not is_eligible.all():
+        subject, score = _GOALS[goal]
+        sentences.insert(
+            0, f"Each K needs {score} on {subject} within {GOAL_TOLERANCE} of the best."
+        )
     if name and sweep.means[name].nunique() > 1:
-        clauses.append(_weight_rule(SYMBOLS[name], goal))
-    rule = "; ".join(clauses) + "." if clauses else "It is the only setting that was tried."
+        sentences.append(_weight_rule(SYMBOLS[name], goal))
+    rule = " ".join(sentences) or "It is the only setting that was tried."
     setting = describe_cell(sweep, weight, topics)
-    return Recommendation(weight, topics, (low, high), setting, rule, _caveats(by_topics, topics))
+    return Recommendation(weight, topics, (low, topics), setting, rule, _caveats(by_topics, topics))
 
 
 def _goal(sweep: Sweep) -> str | None:
@@ -80,26 +87,28 @@ def _best_weight(cells: pd.DataFrame, goal: str | None) -> pd.Series:
     return coherent.sort_values(goal or "npmi", ascending=False, kind="stable").iloc[0]
 
 
-def _stable(cells: pd.DataFrame) -> pd.DataFrame:
-    return cells[cells["stability"] >= LEAST_STABILITY] if "stability" in cells else cells[:0]
+def _quality(cells: pd.DataFrame) -> tuple[pd.Series, list[str]]:
+    """(1 + NPMI) · exclusivity · stability, and the names of the factors that were measured.
 
-
-def _test_topics(cells: pd.DataFrame, goal: str | None) -> tuple[pd.DataFrame, list[str]]:
-    """The rows that pass each test in turn, and the tests in words. Some row always passes.
-
-    Too many topics are unstable or repeat each other; too few predict badly.
+    Too many topics share their words, and too few or too many are unstable. Coherence counts for
+    least, because small topics of near-identical papers raise it. Older sweeps lack exclusivity.
     """
-    tests = []
-    if not _stable(cells).empty:
-        cells = _stable(cells)
-        tests.append(f"at least {LEAST_STABILITY:.0%} of topics stable")
-    cells = _near_best(cells, "diversity", DIVERSITY_TOLERANCE)
-    tests.append(f"diversity within {DIVERSITY_TOLERANCE:.0%} of the best")
-    if goal:
-        cells = cells[~(cells[goal] < cells[goal].max() - GOAL_TOLERANCE)]
-        subject, score = _GOALS[goal]
-        tests.append(f"{score} on {subject} within {GOAL_TOLERANCE} of the best")
-    return cells, tests
+    distinct = "exclusivity" if _is_measured(cells, "exclusivity") else "diversity"
+    quality, criteria = (1 + cells["npmi"]) * cells[distinct], ["coherence", distinct]
+    if _is_measured(cells, "stability"):
+        return quality * cells["stability"].clip(lower=0.05), [*criteria, "stability"]
+    return quality, criteria
+
+
+def _is_measured(cells: pd.DataFrame, metric: str) -> bool:
+    """At every K, as it may not be while a sweep runs."""
+    return metric in cells and bool(cells[metric].notna().all())
+
+
+def _predicts_well(cells: pd.DataFrame, goal: str | None) -> pd.Series:
+    if goal is None:
+        return pd.Series(True, cells.index)
+    return ~(cells[goal] < cells[goal].max() - GOAL_TOLERANCE)
 
 
 def _run_around(chosen: int, tried: pd.Index, passing: pd.Index) -> tuple[int, int]:
@@ -109,29 +118,30 @@ def _run_around(chosen: int, tried: pd.Index, passing: pd.Index) -> tuple[int, i
     return int(run.min()), int(run.max())
 
 
-def _topics_rule(topics: int, low: int, high: int, tests: list[str]) -> str:
+def _topics_rule(low: int, high: int, criteria: list[str]) -> str:
+    opening = f"K is judged by {', '.join(criteria[:-1])} and {criteria[-1]} together."
     if low == high:
-        return f"K = {topics} is the most coherent K that is supported ({', '.join(tests)})"
+        return f"{opening} K = {high} scores best."
     return (
-        f"K from {low} to {high} is supported ({', '.join(tests)}), "
-        f"and {topics} is the most coherent of those"
+        f"{opening} K from {low} to {high} scores within {QUALITY_TOLERANCE:.0%} of the best, "
+        f"and {high} gives the most detail."
     )
 
 
 def _weight_rule(symbol: str, goal: str | None) -> str:
     if goal is None:
-        return f"{symbol} is the most coherent value, as there are no citations to test it on"
+        return f"{symbol} is the most coherent value, as there are no citations to test it on."
     return (
-        f"{symbol} is the value that predicts {_GOALS[goal][0]} best while coherence stays within "
-        f"{COHERENCE_TOLERANCE:.0%} of its best"
+        f"{symbol} predicts {_GOALS[goal][0]} best, among the values with coherence within "
+        f"{COHERENCE_TOLERANCE:.0%} of the highest."
     )
 
 
 def _caveats(by_topics: pd.DataFrame, chosen: int) -> tuple[str, ...]:
-    tried = by_topics.index
-    if "stability" in by_topics and _stable(by_topics).empty:
+    tried, stable = by_topics.index, by_topics.loc[chosen].get("stability", 1)
+    if stable < LEAST_STABILITY:
         return (
-            f"At no K are {LEAST_STABILITY:.0%} of the topics stable, so treat them with caution: "
+            f"Only {stable:.0%} of its topics are stable, so treat them with caution: "
             "try fewer topics or more documents.",
         )
     if len(tried) > 1 and chosen in (tried[0], tried[-1]):

@@ -36,7 +36,8 @@ def test_sweep_writes_a_row_per_fit_and_resumes_only_on_the_same_data(sweep, out
     first = sweep("--xi=0.9,0.1", "--topics=4", "--seeds=1")
     assert "2 fits, of which 0 are done. Estimated time" in first.stderr
     assert first.stdout.startswith("Recommended: K = 4, ξ = ")
-    assert ",".join(scores(out)) == "xi,topics,seed,npmi,c_v,diversity,auc,ap,micro_f1,macro_f1"
+    columns = "xi,topics,seed,npmi,c_v,diversity,auc,ap,micro_f1,macro_f1,exclusivity"
+    assert ",".join(scores(out)) == columns
     assert scores(out)[["xi", "topics", "seed"]].to_numpy().tolist() == [[0.1, 4, 0], [0.9, 4, 0]]
 
     assert "2 fits, of which 1 are done" in sweep("--xi=0.1,0.5", "--topics=4", "--seeds=1").stderr
@@ -70,7 +71,7 @@ def test_without_links_or_labels_the_other_scores_remain(tmp_path, out):
     result = CliRunner().invoke(main, ["sweep", str(documents), "--pretokenized", *flags])
     assert "no AUC or AP" in result.stderr
     assert "no citations to test it on" in result.stdout
-    assert ",".join(scores(out).dropna(axis=1)) == "xi,topics,seed,npmi,c_v,diversity"
+    assert ",".join(scores(out).dropna(axis=1)) == "xi,topics,seed,npmi,c_v,diversity,exclusivity"
 
 
 def test_eta_is_swept_on_held_out_labels(sweep, out):

@@ -3,13 +3,14 @@
 import numpy as np
 import pytest
 
+from benchmarks.choosing_k import Generated, swept
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.tuning.recommendation import recommend
 from lantm_core.tuning.scores import Sweep
 from lantm_core.tuning.trials import Result, Trial
 
-GOOD = {"npmi": 0.2, "diversity": 0.9, "auc": 0.9, "stability": 1.0}
+GOOD = {"npmi": 0.2, "exclusivity": 0.9, "auc": 0.9, "stability": 1.0}
 
 
 def advice_for(cells):
@@ -33,17 +34,32 @@ def test_xi_predicts_links_best_among_the_coherent_and_ignores_labels():
     assert advice.setting == "K = 10, ξ = 0.5"
 
 
-@pytest.mark.parametrize("fault", [{"stability": 0.45}, {"diversity": 0.65}, {"auc": 0.87}])
-def test_a_k_that_fails_one_test_is_not_supported_however_coherent(fault):
-    scores = {5: {}, 10: fault | {"npmi": 0.5}, 20: {}, 30: {"npmi": 0.3}, 40: {}, 50: fault}
+@pytest.mark.parametrize("fault", [{"stability": 0.7}, {"exclusivity": 0.65}, {"npmi": -0.05}])
+def test_the_largest_k_of_the_run_around_the_best_is_chosen(fault):
+    scores = {5: {}, 10: fault, 20: {"npmi": 0.25}, 30: {}, 40: {}, 50: fault, 60: {}}
     advice = advice_for({(0.5, topics): own for topics, own in scores.items()})
-    assert (advice.topics, advice.supported, advice.caveats) == (30, (20, 40), ())
-    assert advice.rule.startswith("K from 20 to 40 is supported")
+    assert (advice.topics, advice.supported, advice.caveats) == (40, (20, 40), ())
+    assert "K from 20 to 40 scores within 15%" in advice.rule
+
+
+def test_coherence_that_rises_with_k_does_not_win():
+    scores = {k: {"npmi": 0.2 + k / 200, "exclusivity": 1 - k / 70} for k in (8, 15, 30)}
+    assert advice_for({(0.5, topics): own for topics, own in scores.items()}).topics == 15
+
+
+def test_no_sentence_is_long():
+    advice = advice_for({(xi, topics): {} for xi in (0.1, 0.5) for topics in (5, 9)})
+    assert max(len(sentence.split()) for sentence in advice.text.split(". ")) <= 20
 
 
 def test_it_warns_of_the_grids_edge_and_of_instability():
     assert "largest K tried" in advice_for({(0.5, 5): {}, (0.5, 9): {"npmi": 0.3}}).text
-    advice = advice_for({(0.5, k): {"stability": 0.1, "npmi": -0.01 * k} for k in (5, 9)})
+    advice = advice_for({(0.5, k): {"stability": 0.0, "exclusivity": 2 / k} for k in (5, 9)})
     assert advice.topics == 5
-    assert "At no K" in advice.text
-    assert "stable" not in advice.rule
+    assert "Only 0% of its topics are stable" in advice.text
+
+
+@pytest.mark.parametrize("planted", [4, 8, 16])
+def test_the_planted_number_of_topics_is_recommended(planted):
+    corpus = Generated(documents=320, shared=True, unevenness=2).make(planted, seed=1)
+    assert recommend(swept(*corpus, (4, 8, 16), stability=False)).topics == planted

@@ -38,6 +38,7 @@ def fitted(monkeypatch):
 def test_a_sweep_scores_every_fit_and_recommends_the_planted_k(swept):
     sweep = project_sweep(swept)
     scores = ["npmi", "c_v", "diversity", "auc", "ap", "micro_f1", "macro_f1", "stability"]
+    scores.append("exclusivity")
     assert list(sweep.fits.columns) == ["xi", "topics", "seed", *scores]
     assert sweep.fits.shape[0] == 12
     assert sweep.fits.notna().all(axis=None)

@@ -46,3 +46,9 @@ def c_v(counts: sp.csr_matrix, top_words: NDArray[np.integer]) -> NDArray[np.flo
 def diversity(top_words: NDArray[np.integer]) -> float:
     """The share of all topics' top words that are distinct."""
     return len(np.unique(top_words)) / top_words.size
+
+
+def exclusivity(phi: NDArray[np.floating], top_words: NDArray[np.integer]) -> float:
+    """The mean of φ_kw / Σ_j φ_jw over each topic's top words (Bischof and Airoldi, 2012)."""
+    own = np.take_along_axis(phi, top_words, axis=1)
+    return float((own / np.maximum(phi.sum(axis=0)[top_words], _EPSILON)).mean())

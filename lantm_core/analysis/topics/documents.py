@@ -1,4 +1,4 @@
-"""Find and rank documents: by topic, by likeness, by search, and as bridges."""
+"""Find and rank documents: by topic, by likeness and by search."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -35,7 +35,7 @@ def topic_documents(run: Run, topics: Topics, number: int) -> Rows:
 def _typicality(run: Run, topics: Topics, number: int) -> NDArray[np.float64]:
     column = topics.column(number)
     worded = run.fit.text_theta[:, np.array(topics.members[column]) - 1].sum(axis=1)
-    return np.asarray((topics.theta[:, column] + worded) * _evidence(run))
+    return np.asarray((topics.theta[:, column] + worded) * word_evidence(run))
 
 
 def most_cited_documents(corpus: Corpus, topics: Topics, number: int, count: int) -> Rows:
@@ -81,21 +81,6 @@ def text_shares(run: Run, topics: Topics, rows: Rows | slice = slice(None)) -> F
     return regroup(run.fit.text_theta[rows], topics.members)
 
 
-def bridges(run: Run, topics: Topics, count: int) -> tuple[Rows, Floats]:
-    """The documents whose words lie in one topic and whose links in another, and by how much.
-
-    gap_d = ½ Σ_k |θ_dk − θ^text_dk|: the share of the document that its links move. With few
-    words or one stray link a large gap is noise, so those are the last to be listed.
-    """
-    worded = text_shares(run, topics)
-    gap = np.abs(topics.theta - worded).sum(axis=1) / 2
-    links = np.bincount(run.corpus.citations.ravel(), minlength=len(gap))
-    score = gap * _evidence(run) * links / (links + 2) * (worded.argmax(axis=1) != topics.main)
-    rows = largest(score, min(count, int(np.count_nonzero(score))))
-    rows = rows[largest(gap[rows], count)]
-    return rows, gap[rows]
-
-
 def cited_and_citing(corpus: Corpus, row: int) -> tuple[Rows, Rows]:
     """What `row` cites, and what cites it."""
     sources, targets = corpus.citations.T
@@ -103,7 +88,7 @@ def cited_and_citing(corpus: Corpus, row: int) -> tuple[Rows, Rows]:
 
 
 @remembered
-def _evidence(run: Run) -> NDArray[np.float64]:
+def word_evidence(run: Run) -> NDArray[np.float64]:
     """(D,) in [0, 1]: less than 1 for a document much shorter than is usual in its corpus."""
     words = np.diff(run.dataset.counts.indptr)
     return np.minimum(words / max(np.median(words) * 0.6, 1), 1)

@@ -3,7 +3,8 @@
 import numpy as np
 import streamlit as st
 
-from lantm_core.analysis.topics.documents import bridges, search_documents, text_shares
+from lantm_core.analysis.topics.bridges import bridges
+from lantm_core.analysis.topics.documents import search_documents
 from lantm_core.analysis.topics.relevance import largest
 from lantm_core.project.project import Project
 from lantm_core.ui.shared.document_list import document_link, document_list
@@ -36,26 +37,25 @@ def document_finder(project: Project) -> None:
 
 
 def _bridges(project: Project) -> bool:
-    """List them, if the links of this run make any."""
+    """List them, if there are any."""
     run, topics = project.run, project.topics
-    rows, gaps = bridges(run, topics, _LISTED)
-    if not len(rows):
+    if not (found := bridges(run, topics, _LISTED)):
         return False
     literal("Bridges between fields", "heading")
     literal(
-        "These documents are written in the words of one topic, but linked to another. "
-        "The last column is how much of a document's topic mix its links change.",
+        "Each of these documents is written about two topics that are otherwise far apart, and is "
+        "linked to documents of both. The clearest come first.",
         "caption",
     )
-    worded = text_shares(run, topics, rows).argmax(axis=1)
     lines = []
-    for row, gap, column in zip(rows, gaps, worded, strict=True):
-        chips = (
-            topic_chip(topics.numbers[c], topics.labels[c]) for c in (column, topics.main[row])
+    for row, sides in found:
+        cells = (
+            topic_chip(side.topic, topics.labels[topics.column(side.topic)])
+            + f"<small>{side.share:.0%} of its text, {side.links:,} links</small>"
+            for side in sides
         )
-        cells = (document_link(run.corpus, row), *chips, f"{gap:.0%}")
-        lines.append(_line("td", cells))
-    head = _line("th", ("Document", "By its words", "With its links", "Change"))
+        lines.append(_line("td", (document_link(run.corpus, row), *cells)))
+    head = _line("th", ("Document", "Joins", "With"))
     st.html(f'<table class="bridges">{head}{"".join(lines)}</table>')
     return True
 

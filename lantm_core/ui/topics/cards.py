@@ -28,7 +28,7 @@ def topic_cards(project: Project) -> None:
             facts.append(f"found in {found[number]} runs")
         flags = "".join(
             f'<mark title="{escape(flag.reason)}">{flag.kind}</mark>'
-            for flag in topic_flags(topics)[number]
+            for flag in topic_flags(project.run, topics)[number]
         )
         words = " ".join(f"<span>{escape(word)}</span>" for word in topics.words[column])
         cards.append(

@@ -4,7 +4,6 @@ import numpy as np
 import streamlit as st
 
 from lantm_core.analysis.topics.documents import most_cited_documents, typical_documents
-from lantm_core.analysis.topics.flags import topic_flags
 from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
 from lantm_core.analysis.topics.similarity import topic_similarity
 from lantm_core.data.topics import Edit, Topics
@@ -15,8 +14,9 @@ from lantm_core.ui.map.chosen import show_topic_on_map
 from lantm_core.ui.shared.document_list import document_list
 from lantm_core.ui.shared.navigation import select_topic
 from lantm_core.ui.shared.share_bars import share_bars
-from lantm_core.ui.shared.widgets import literal, notice, show_figure
+from lantm_core.ui.shared.widgets import literal, show_figure
 from lantm_core.ui.topics import editing
+from lantm_core.ui.topics.advice import flags_with_remedies
 from lantm_core.ui.topics.cards import share_strip, times_found
 from lantm_core.ui.topics.naming import other_names_menu
 from lantm_core.ui.topics.reading import all_documents, topic_keywords
@@ -35,7 +35,7 @@ def topic_detail(project: Project, number: int) -> None:
     editing.note_field(project, number)
     editing.show_refusal()
     _facts(project, number)
-    _flags(project, number)
+    flags_with_remedies(project, number)
     words, documents = st.columns([5, 6], gap="large")
     with words:
         _words(project, number)
@@ -79,16 +79,6 @@ def _facts(project: Project, number: int) -> None:
     )
     if len(members := topics.members[column]) > 1:
         literal(f"Merged from topics {', '.join(map(str, members))}.", "caption")
-
-
-def _flags(project: Project, number: int) -> None:
-    for flag in topic_flags(project.topics)[number]:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            advice = "" if flag.twin else " Consider hiding it, or merging it into a near topic."
-            notice(flag.reason + advice, "warning")
-            if flag.twin:
-                merge = Edit(action="merge", topics=(number, flag.twin))
-                editing.edit_button(project, f"Merge with {flag.twin}", merge)
 
 
 @st.fragment

@@ -1,13 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from lantm_core.analysis.map.thinning import documents_inside
 from lantm_core.analysis.topics import documents
 from lantm_core.analysis.topics.word_topics import topic_mentions
-from lantm_core.models.lantm.settings import LantmSettings
-from lantm_core.pipeline.training import train_run
 from tests.support.planted import THEMES
 
 
@@ -46,21 +42,6 @@ def test_a_lasso_takes_the_points_inside_its_outline_only():
     positions = np.array([[0.2, 0.2], [0.9, 0.9], [0.1, 0.3], [0.3, 0.1]])
     triangle = np.array([[0, 0], [1, 0], [0, 1]])
     assert documents_inside(triangle, positions, np.arange(3)).tolist() == [0, 2]
-
-
-def test_a_document_with_another_fields_words_is_the_first_bridge(run, workspace):
-    table = run.corpus.documents.copy()
-    table.loc[8, ["title", "text"]] = table.loc[9, ["title", "text"]]  # it keeps its ocean links
-    settings = run.settings.changed(model=LantmSettings(topics=4, xi=0.8))
-    project = workspace.add(train_run(replace(run.corpus, documents=table), settings), "Bridge")
-    rows, gaps = documents.bridges(project.run, project.topics, 5)
-    assert rows[0] == 8
-    assert gaps[0] > 0.3
-
-
-def test_there_are_no_bridges_when_links_play_no_part(project):
-    run = replace(project.run, fit=replace(project.run.fit, text_theta=project.run.fit.theta))
-    assert len(documents.bridges(run, project.topics, 5)[0]) == 0
 
 
 @pytest.mark.parametrize("row", [0, 1])

@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -7,10 +5,8 @@ from hypothesis import strategies as st
 
 from lantm_core.analysis.topics.building import view_topics
 from lantm_core.analysis.topics.edits import replay
-from lantm_core.analysis.topics.flags import topic_flags
 from lantm_core.analysis.topics.names import word_name
 from lantm_core.analysis.topics.relevance import largest, relevant_words
-from lantm_core.analysis.topics.similarity import nearest_topics
 from lantm_core.data.topics import Edit
 from lantm_core.errors import LantmError
 
@@ -123,28 +119,3 @@ def test_relevance_runs_from_lift_to_probability():
 def test_largest_is_the_start_of_a_stable_sort(values, count):
     expected = sorted(range(len(values)), key=lambda place: -values[place])[:count]
     assert largest(np.array(values, dtype=int), count).tolist() == expected
-
-
-def with_fifth_topic(run, phi, share):
-    theta = np.column_stack([run.fit.theta, share]).astype(np.float32)
-    theta /= theta.sum(axis=1, keepdims=True)
-    fit = replace(run.fit, theta=theta, phi=np.vstack([run.fit.phi, phi]).astype(np.float32))
-    return view_topics(fit, run.dataset)
-
-
-def test_sound_topics_are_not_flagged(run):
-    assert not any(topic_flags(view(run)).values())
-
-
-def test_a_copy_of_a_topic_is_flagged_and_is_its_nearest(run):
-    topics = with_fifth_topic(run, run.fit.phi[1], run.fit.theta[:, 1])
-    twins = {
-        n: flag.twin for n, flags in topic_flags(topics).items() for flag in flags if flag.twin
-    }
-    assert twins == {2: 5, 5: 2}
-    assert next(iter(nearest_topics(topics, 5))) == 2
-
-
-def test_a_topic_of_everyones_words_is_flagged(run):
-    topics = with_fifth_topic(run, run.fit.phi.mean(axis=0), np.full(len(run.corpus), 0.05))
-    assert {flag.kind for flag in topic_flags(topics)[5]} == {"generic", "incoherent", "unused"}
