@@ -24,6 +24,7 @@ from lantm_core.data.topics import Topics
 from lantm_core.export import captions
 from lantm_core.export.field_figures import field_figures
 from lantm_core.export.print_figure import PrintFigure, paged
+from lantm_core.plots.palette import topic_colours
 from lantm_core.plots.print.dendrogram import draw_dendrogram, has_room_for_names
 from lantm_core.plots.print.document_map import draw_map
 from lantm_core.plots.print.fonts import missing_glyphs
@@ -118,7 +119,8 @@ def _topic_words(project: Project, topics: Topics, column: str) -> list[PrintFig
     )
     about = "topics", f"{topics.noun.capitalize()}s and words", captions.topic_words(topics)
     pages = topic_word_pages(table, width)
-    return paged([PrintFigure(*about, one, partial(draw_topic_words, one, width)) for one in pages])
+    draw = partial(draw_topic_words, colours=topic_colours(topics), width=width)
+    return paged([PrintFigure(*about, one, partial(draw, one)) for one in pages])
 
 
 def _map(project: Project, topics: Topics, column: str) -> PrintFigure:
@@ -128,7 +130,7 @@ def _map(project: Project, topics: Topics, column: str) -> PrintFigure:
         x=x, y=y, main_topic=topics.main_numbers, cited_by=corpus.times_cited
     )
     caption = captions.document_map(project, topics) + _keyed(labels, column)
-    draw = partial(draw_map, table, corpus.pairs, labels, WIDTHS[column])
+    draw = partial(draw_map, table, corpus.pairs, labels, topic_colours(topics), WIDTHS[column])
     return PrintFigure("map", "Map", caption, table, draw)
 
 
@@ -138,7 +140,7 @@ def size_growth_figure(field: Field, topics: Topics, column: str) -> PrintFigure
     title = "Citations per document" + ", in the collection" * (not field.has_citations)
     areas = table.assign(area=table[f"mean_{measure}"])
     caption = captions.size_growth(field, topics) + _keyed(labels, column)
-    draw = partial(draw_size_growth, areas, title, labels, WIDTHS[column])
+    draw = partial(draw_size_growth, areas, title, labels, topic_colours(topics), WIDTHS[column])
     return PrintFigure("size_growth", "Size and growth", caption, table, draw)
 
 
@@ -154,7 +156,12 @@ def _trends(field: Field, topics: Topics, column: str) -> Iterator[PrintFigure]:
     ):
         about = name, title, captions.trends(topics, table, counts)
         draw = partial(
-            draw_timelines, counts=counts, highest=highest, unfinished=field.unfinished, width=width
+            draw_timelines,
+            counts=counts,
+            highest=highest,
+            unfinished=field.unfinished,
+            colours=topic_colours(topics),
+            width=width,
         )
         yield from paged(
             [
@@ -168,7 +175,7 @@ def _flow(field: Field, topics: Topics, column: str) -> PrintFigure:
     labels, note = _largest(topics, column)
     table = citation_flow(topics, field.corpus)
     table = table[table["citing"].isin(labels) & table["cited"].isin(labels)]
-    draw = partial(draw_flow, table, topics.noun, labels, WIDTHS[column])
+    draw = partial(draw_flow, table, topics.noun, labels, topic_colours(topics), WIDTHS[column])
     return PrintFigure("citation_flow", "Citation flow", captions.flow(topics) + note, table, draw)
 
 
@@ -178,7 +185,15 @@ def against_figure(field: Field, topics: Topics, kind: str, column: str) -> Prin
     table = table[table["topic"].isin(labels)]
     title = f"{topics.noun.capitalize()}s against {KINDS[kind].plural}"
     caption = captions.against(field, topics, kind) + note
-    draw = partial(draw_against, table, KINDS[kind].heading, topics.noun, labels, WIDTHS[column])
+    draw = partial(
+        draw_against,
+        table,
+        KINDS[kind].heading,
+        topics.noun,
+        labels,
+        topic_colours(topics),
+        WIDTHS[column],
+    )
     return PrintFigure(f"against_{kind}", title, caption, table, draw)
 
 
@@ -200,9 +215,10 @@ def _key(topics: Topics, column: str) -> list[PrintFigure]:
     about = "key", "Key", f"The numbers, colours and map symbols of the {topics.noun}s."
     table = pd.DataFrame({"topic": topics.numbers, "name": topics.names})
     width = WIDTHS[column]
+    draw = partial(draw_key, colours=topic_colours(topics), width=width)
     return paged(
         [
-            PrintFigure(*about, table[table["topic"].isin(one)], partial(draw_key, one, width))
+            PrintFigure(*about, table[table["topic"].isin(one)], partial(draw, one))
             for one in key_pages(_labels(topics), width)
         ]
     )

@@ -17,7 +17,7 @@ from lantm_core.export.corpus_tables import documents_table, links_table
 from lantm_core.export.field_tables import Tables, field_tables
 from lantm_core.export.link_tables import missed_papers
 from lantm_core.export.methods import methods_paragraph
-from lantm_core.export.tables import run_tables
+from lantm_core.export.tables import run_tables, themes_table
 from lantm_core.project.field import project_field
 from lantm_core.project.project import Project
 from lantm_core.project.sweeps import project_comparison, project_sweep
@@ -44,6 +44,7 @@ def all_tables(project: Project) -> Tables:
     if has_flow(corpus):
         yield "citation_flow", citation_flow(topics, corpus)
     if themes := project.themes:
+        yield "themes", themes_table(project, themes)
         yield from _of_themes(themes, corpus)
     yield from field_tables(project_field(project), topics, themes)
     if sweep := project_sweep(project):

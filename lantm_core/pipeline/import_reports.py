@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from lantm_core.data.corpus import Corpus, FileReport
 from lantm_core.data.provenance import CITED_WORKS_KEY, SEARCH_KEY, CitedWorksRecord, SearchRecord
+from lantm_core.pipeline.export_dates import export_day
 from lantm_core.pipeline.import_documents import Merged
 from lantm_core.readers.databases import DATABASES, IDENTIFIERS
 from lantm_core.readers.records import list_some
@@ -41,6 +42,7 @@ def document_reports(
     for file, table in enumerate(tables):
         own = {name: values[file] for name, values in counts.items()}
         report = FileReport(name=table.name, format=table.description, sha256=table.sha256, **own)
+        report.exported = export_day(table)
         report.search = fetched_as(table, SEARCH_KEY, SearchRecord)
         report.cited_works = fetched_as(table, CITED_WORKS_KEY, CitedWorksRecord)
         report.advice = table.advice + _gaps(table, report)

@@ -6,6 +6,7 @@ import plotly.graph_objects as go
 from lantm_core.analysis.map.labels import broken
 from lantm_core.data.topics import Topics
 from lantm_core.plots.dot_matrix import dot_matrix
+from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.style import ACCENT, literal, styled
 
 _NAME_EMS, _LINE = 30, 15
@@ -65,5 +66,6 @@ def against_dots(table: pd.DataFrame, topics: Topics) -> go.Figure:
         "fixedrange": True,
     }
     height = 60 + len(names) * max(28, _LINE * max(map(len, lines)))
-    figure.update_traces(customdata=list(range(len(table))))
+    colours = [topic_colour(number, topics) for number in table["topic"]]
+    figure.update_traces(customdata=list(range(len(table))), marker_color=colours)
     return figure.update_layout(yaxis=down, xaxis={"tickangle": 0}, height=height)

@@ -13,6 +13,10 @@ _COLOURS = (
 )
 
 
+def topic_colours(topics: Topics) -> dict[int, str]:
+    return {number: topic_colour(number, topics) for number in topics.numbers}
+
+
 def topic_colour(number: int, topics: Topics | None = None) -> str:
     """Give `topics` for a project's topic, which keeps its colour when a refit renumbers it."""
     if topics and topics.colours:

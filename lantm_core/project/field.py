@@ -11,9 +11,9 @@ import numpy as np
 from pydantic import BaseModel
 
 from lantm_core.analysis.field.counts import Field, search_key
-from lantm_core.analysis.field.members import NO_SYNONYMS
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.provenance import SearchRecord
+from lantm_core.data.settings import TextSettings
 from lantm_core.project.project import Project
 from lantm_core.project.store import Store
 
@@ -25,13 +25,20 @@ class _Searches(BaseModel):
 
 
 def project_field(project: Project) -> Field:
-    return field_of(project.run.corpus, project.extras, project.manifest.created.date())
+    run = project.run
+    return field_of(run.corpus, project.extras, project.manifest.created.date(), run.settings.text)
 
 
-def field_of(corpus: Corpus, store: Store, imported: date | None = None) -> Field:
-    """store: a project's extras, or a workspace's own."""
+def field_of(
+    corpus: Corpus, store: Store, imported: date | None = None, text: TextSettings | None = None
+) -> Field:
+    """store: a project's extras, or a workspace's own.
+
+    text: its synonyms join keywords. A word that is dropped from the topics stays a keyword.
+    """
+    synonyms = {word: term for word, term in (text or TextSettings()).replacements.items() if term}
     rows = np.arange(len(corpus))
-    return Field(corpus, rows, read_searches(store), NO_SYNONYMS, imported or date.today())
+    return Field(corpus, rows, read_searches(store), synonyms, imported or date.today())
 
 
 def save_searches(store: Store, searches: Mapping[str, SearchRecord]) -> None:

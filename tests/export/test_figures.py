@@ -126,7 +126,10 @@ def test_a_name_of_any_length_clears_its_share_in_the_widest_font(name, monkeypa
     names = [(f"{name} " * 6)[:length].strip() for length in range(10, 50)]
     words = pd.DataFrame({"topic": range(1, 41), "name": names, "share": [0.042, 0.208] * 20})
     words = words.assign(rank=1, word="word", probability=1.0)
-    _, labels = drawn_labels(lambda: draw_topic_words(words, WIDTHS["double"]), monkeypatch)
+    _, labels = drawn_labels(
+        lambda: draw_topic_words(words, dict.fromkeys(words["topic"], "blue"), WIDTHS["double"]),
+        monkeypatch,
+    )
     for (one, box), (other, next_box) in combinations(labels, 2):
         assert not box.overlaps(next_box), (one, other)
 
@@ -143,7 +146,8 @@ def test_files_have_a_journals_width(project, column, millimetres):
     assert b"/Type3" not in figure.file("pdf")  # many journals refuse such fonts
 
 
-def test_hostile_names_are_vector_text_in_every_figure(hostile):
+def test_hostile_names_are_vector_text_in_every_figure(hostile, monkeypatch):
+    monkeypatch.setattr("lantm_core.export.figures._WORDS", {"double": 12})
     figures = print_figures(hostile)
     for figure in figures[: [one.name for one in figures].index("prisma")]:
         svg = ElementTree.fromstring(figure.file("svg"))

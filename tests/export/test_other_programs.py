@@ -35,7 +35,8 @@ def test_libreoffice_reads_numbers_as_numbers_and_text_as_text(program, hostile,
     arguments = [f"-env:UserInstallation={profile}", "--headless", "--convert-to", "fods", path]
     subprocess.run([program("soffice"), *arguments], cwd=tmp_path, check=True, timeout=120)
     book = ElementTree.parse(path.with_suffix(".fods"))
-    assert not any(cell.get(f"{TABLE}formula") for cell in book.iter(f"{TABLE}table-cell"))
+    formulas = {cell.get(f"{TABLE}formula") for cell in book.iter(f"{TABLE}table-cell")}
+    assert formulas <= {None, "of:=TRUE()", "of:=FALSE()"}  # its way of holding a truth value
 
     def sheet(name):
         table = book.find(f".//{TABLE}table[@{TABLE}name='{name}']")

@@ -14,6 +14,7 @@ from lantm_core.analysis.memo import remembered
 from lantm_core.citations.keys import fold_text
 from lantm_core.data.corpus import Corpus
 from lantm_core.text import english
+from lantm_core.text.synonyms import followed
 
 Synonyms = Mapping[str, str]
 NO_SYNONYMS: Synonyms = MappingProxyType({})
@@ -52,7 +53,7 @@ def members(corpus: Corpus, kind: str, synonyms: Synonyms = NO_SYNONYMS) -> pd.S
     """One name a row, indexed by document; no document has a name twice.
 
     kind: one of `KINDS`, or document_type.
-    synonyms: for keywords, the term that replaces each variant; "" drops it.
+    synonyms: for keywords, the term that replaces each variant.
     """
     known = _known(corpus)
     key = kind, tuple(synonyms.items()) if kind.endswith("keyword") else ()
@@ -159,13 +160,20 @@ def _keywords(spellings: pd.Series, synonyms: Synonyms) -> pd.Series:
             return word
         return english.lemma(word, {}, known)
 
-    def key(keyword: str) -> str:
+    def lemmas(keyword: str) -> str:
         if keyword.lower() in acronyms:  # AIDS is not several of aid
             return keyword.lower()
-        return "".join(map(singular, _words(keyword)))
+        return " ".join(map(singular, _words(keyword)))
 
-    terms = {key(term): term for term in synonyms.values()}
-    terms |= {key(variant): term for variant, term in synonyms.items()}
+    # As in the texts, one word that stands for another does so within phrases too.
+    pairs = followed({lemmas(variant): lemmas(term) for variant, term in synonyms.items()})
+    words = {variant: term for variant, term in pairs.items() if " " not in variant + term}
+
+    def key(keyword: str) -> str:
+        return "".join(words.get(word, word) for word in lemmas(keyword).split())
+
+    typed = {lemmas(term): term for term in synonyms.values()}
+    terms = {key(variant): typed[pairs[lemmas(variant)]] for variant in synonyms}
     return _joined(
         _each(spellings, lambda one: terms.get(key(one), one)) if terms else spellings, key
     )

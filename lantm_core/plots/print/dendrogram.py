@@ -45,7 +45,7 @@ def draw_dendrogram(topics: Topics, merges: NDArray[np.float64], width: float) -
     branches = np.dstack([np.minimum(1 - np.array(tree["dcoord"]), tip), down])
     axes.add_collection(LineCollection(list(branches), colors=GREY, linewidths=0.7))
     areas = 64 * topics.shares[tree["leaves"]] / topics.shares.max()
-    colours = [topic_colour(topics.numbers[column]) for column in tree["leaves"]]
+    colours = [topic_colour(topics.numbers[column], topics) for column in tree["leaves"]]
     axes.scatter([tip] * len(lines), centres, areas, colours, linewidths=0, clip_on=False, zorder=3)
     for own, centre in zip(lines, centres, strict=True):
         write(page, width - room, centre - depth(own) / 2, own)

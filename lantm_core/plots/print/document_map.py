@@ -10,15 +10,14 @@ from matplotlib.figure import Figure
 from lantm_core.analysis.map.labels import label_anchors, place_labels
 from lantm_core.analysis.map.thinning import links_among, thin_links, thin_rows
 from lantm_core.numerics.matrices import Rows
-from lantm_core.plots.palette import topic_colour
-from lantm_core.plots.print.page import GREY, INK, SMALL_FONT, TALLEST, canvas, is_wide
+from lantm_core.plots.print.page import GREY, INK, SMALL_FONT, TALLEST, Colours, canvas, is_wide
 from lantm_core.plots.print.text import Key, measured, topic_marker
 
 _MARGIN, _UNNAMED = 8, "#b9bfc9"
 
 
 def draw_map(
-    documents: pd.DataFrame, pairs: Rows, labels: Mapping[int, str], width: float
+    documents: pd.DataFrame, pairs: Rows, labels: Mapping[int, str], colours: Colours, width: float
 ) -> Figure:
     """documents: x, y, main_topic and cited_by. pairs: (n, 2) rows.
 
@@ -42,7 +41,7 @@ def draw_map(
     diameter = np.clip(0.3 * width / np.sqrt(len(rows)), 1, 5)
     for number in np.unique(numbers[rows]):
         x, y = points[rows[numbers[rows] == number]].T
-        look = (topic_marker(number), topic_colour(number)) if number in labels else ("o", _UNNAMED)
+        look = (topic_marker(number), colours[number]) if number in labels else ("o", _UNNAMED)
         axes.plot(x, y, look[0], color=look[1], markersize=diameter, mew=0, alpha=0.85)
 
     anchors = label_anchors(points, numbers, list(labels))
@@ -52,8 +51,8 @@ def draw_map(
     for number, anchor, centre in zip(labels, anchors, centres, strict=True):
         if np.isfinite(anchor[0]):
             axes.plot(*np.column_stack([anchor, centre]), color=INK, lw=0.4)
-            box = {"fc": "white", "ec": topic_colour(number), "boxstyle": "round,pad=0.25"}
+            box = {"fc": "white", "ec": colours[number], "boxstyle": "round,pad=0.25"}
             look_of_text = {"size": SMALL_FONT, "weight": "bold", "ha": "center", "va": "center"}
             axes.text(*centre, str(number), look_of_text, bbox=box | {"lw": 0.7})
-    key.draw(axes, size[1], shapes=True)
+    key.draw(axes, size[1], colours, shapes=True)
     return figure

@@ -7,36 +7,43 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lantm_core.plots.palette import topic_colour
-from lantm_core.plots.print.page import GREY, HAIRLINE, SMALL_FONT, canvas
+from lantm_core.plots.print.page import GREY, HAIRLINE, SMALL_FONT, Colours, canvas
 from lantm_core.plots.print.text import Key, depth, measured, wrapped, write
 
 _HEAD, _LARGEST_CELL, _SCALE = 21, 24, (0.05, 0.25, 0.5)
 
 
-def draw_flow(flow: pd.DataFrame, noun: str, labels: Mapping[int, str], width: float) -> Figure:
+def draw_flow(
+    flow: pd.DataFrame, noun: str, labels: Mapping[int, str], colours: Colours, width: float
+) -> Figure:
     """flow: the rows of `citation_flow` between the topics that have `labels`."""
     places = {number: place for place, number in enumerate(labels)}
     dots = flow.assign(row=flow["citing"].map(places), topic=flow["cited"])
     titles = f"Citing {noun}", f"Cited {noun}", "Share of the row's citations"
-    return _matrix(dots, list(map(str, labels)), labels, titles, width)
+    return _matrix(dots, list(map(str, labels)), labels, colours, titles, width)
 
 
 def draw_against(
-    table: pd.DataFrame, title: str, noun: str, labels: Mapping[int, str], width: float
+    table: pd.DataFrame,
+    title: str,
+    noun: str,
+    labels: Mapping[int, str],
+    colours: Colours,
+    width: float,
 ) -> Figure:
     """table: the rows of `topics_against` for the topics that have `labels`."""
     rows, names = pd.factorize(table["name"])
     totals = table.groupby(rows)["total"].first()
     texts = [f"{name} ({total:,})" for name, total in zip(names, totals, strict=True)]
     titles = title, f"Main {noun}", "Share of the row's documents"
-    return _matrix(table.assign(row=rows), texts, labels, titles, width)
+    return _matrix(table.assign(row=rows), texts, labels, colours, titles, width)
 
 
 def _matrix(
     dots: pd.DataFrame,
     rows: Sequence[str],
     labels: Mapping[int, str],
+    colours: Colours,
     titles: tuple[str, str, str],
     width: float,
 ) -> Figure:
@@ -67,8 +74,8 @@ def _matrix(
     axes.text(left + side / 2, 8, titles[1], ha="center", **bold)
 
     unit = (0.95 * min(cell, heights.min())) ** 2 / max([*dots["share"], *_SCALE])
-    colours = list(map(topic_colour, dots["topic"]))
-    axes.scatter(xs[dots["topic"]], ys[dots["row"]], unit * dots["share"], colours, linewidths=0)
+    fills = [colours[number] for number in dots["topic"]]
+    axes.scatter(xs[dots["topic"]], ys[dots["row"]], unit * dots["share"], fills, linewidths=0)
 
     look: dict[str, Any] = {"size": SMALL_FONT, "va": "center", "color": GREY}
     axes.text(1, foot, titles[2], **look)
@@ -78,5 +85,5 @@ def _matrix(
         axes.scatter(at + diameter / 2, foot, diameter**2, GREY, linewidths=0)
         axes.text(at + diameter + 2, foot, f"{share:.0%}", **look)
         at += diameter + 22
-    key.draw(axes, 2 * foot - bottom)
+    key.draw(axes, 2 * foot - bottom, colours)
     return figure

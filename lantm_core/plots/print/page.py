@@ -3,7 +3,7 @@
 import math
 import threading
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from io import BytesIO
 from typing import Any
@@ -14,6 +14,8 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 
 from lantm_core.plots.print.fonts import font_families, pdf_font_type
+
+Colours = Mapping[int, str]  # by the number of the topic or theme
 
 MILLIMETRE = 72 / 25.4
 WIDTHS = {"single": 89 * MILLIMETRE, "double": 183 * MILLIMETRE}

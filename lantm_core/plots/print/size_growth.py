@@ -8,8 +8,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lantm_core.analysis.map.labels import place_labels
-from lantm_core.plots.palette import topic_colour
-from lantm_core.plots.print.page import GREY, INK, SMALL_FONT, canvas, is_wide, panel
+from lantm_core.plots.print.page import GREY, INK, SMALL_FONT, Colours, canvas, is_wide, panel
 from lantm_core.plots.print.text import Key, measured, write
 from lantm_core.plots.style import TREND_MARKS
 
@@ -17,7 +16,7 @@ _LEFT, _RIGHT, _FOOT = 36, 8, 26
 
 
 def draw_size_growth(
-    table: pd.DataFrame, area_title: str, labels: Mapping[int, str], width: float
+    table: pd.DataFrame, area_title: str, labels: Mapping[int, str], colours: Colours, width: float
 ) -> Figure:
     """table: the columns of `size_and_growth`, and `area`, which `area_title` names."""
     key, widest = Key(labels, width), (24 if is_wide(width) else 15) * min(6 / len(table) ** 0.5, 1)
@@ -39,8 +38,8 @@ def draw_size_growth(
 
     amounts = table["area"].fillna(0).to_numpy(float)
     unit = widest**2 / (amounts.max() or 1)
-    colours = list(map(topic_colour, table["topic"]))
-    axes.scatter(*values.T, unit * amounts, colours, alpha=0.55, linewidths=0, zorder=2)
+    fills = [colours[number] for number in table["topic"]]
+    axes.scatter(*values.T, unit * amounts, fills, alpha=0.55, linewidths=0, zorder=2)
     axes.scatter(*values.T, 2, INK, linewidths=0, zorder=3)
 
     # The centres are placed first, as obstacles, so that no number covers one.
@@ -69,5 +68,5 @@ def draw_size_growth(
             page.scatter(at + diameter / 2, head / 2, diameter**2, GREY, alpha=0.55, linewidths=0)
             write(page, at + diameter + 2, head / 2 - 4, [f"{amount:g}"], color=GREY)
             at += diameter + measured(f"{amount:g}") + 7
-    key.draw(page, head + size[1] + _FOOT)
+    key.draw(page, head + size[1] + _FOOT, colours)
     return figure

@@ -10,9 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lantm_core.analysis.map.labels import broken
-from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.print.fonts import advance
-from lantm_core.plots.print.page import SMALL_FONT, TALLEST, canvas, is_wide
+from lantm_core.plots.print.page import SMALL_FONT, TALLEST, Colours, canvas, is_wide
 from lantm_core.plots.xml_text import one_line
 
 LEADING = 1.22
@@ -64,14 +63,14 @@ class Key:
         self.fits = height <= most
         self.height = height * self.fits
 
-    def draw(self, axes: Axes, top: float, shapes: bool = False) -> None:
+    def draw(self, axes: Axes, top: float, colours: Colours, shapes: bool = False) -> None:
         if not self.fits:
             return
         for (number, lines), column, y in zip(
             self._lines.items(), self._columns, top + self._tops, strict=True
         ):
             x, marker = column * self._across, topic_marker(number) if shapes else "o"
-            axes.plot(x + 3.5, y + 3.6, marker, color=topic_colour(number), ms=4.2, mew=0)
+            axes.plot(x + 3.5, y + 3.6, marker, color=colours[number], ms=4.2, mew=0)
             write(axes, x + _SWATCH, y, lines)
 
 
@@ -91,8 +90,8 @@ def key_pages(labels: Mapping[int, str], width: float) -> list[dict[int, str]]:
     return [{number: labels[number] for number in part.tolist()} for part in parts]
 
 
-def draw_key(labels: Mapping[int, str], width: float) -> Figure:
+def draw_key(labels: Mapping[int, str], colours: Colours, width: float) -> Figure:
     key = Key(labels, width, math.inf)
     figure, axes = canvas(width, key.height + 1)
-    key.draw(axes, 1, shapes=True)
+    key.draw(axes, 1, colours, shapes=True)
     return figure

@@ -8,12 +8,12 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lantm_core.analysis.trends.over_time import THIN_YEAR
-from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.print.page import (
     BLUE,
     FONT,
     GREY,
     SMALL_FONT,
+    Colours,
     canvas,
     is_wide,
     pages,
@@ -48,7 +48,12 @@ def timeline_pages(table: pd.DataFrame, width: float) -> list[pd.DataFrame]:
 
 
 def draw_timelines(
-    table: pd.DataFrame, counts: bool, highest: float, unfinished: str, width: float
+    table: pd.DataFrame,
+    counts: bool,
+    highest: float,
+    unfinished: str,
+    colours: Colours,
+    width: float,
 ) -> Figure:
     """table: the columns of `drawn_years`, each topic's trend, and which years are unfinished.
 
@@ -77,9 +82,9 @@ def draw_timelines(
         axes = panel(figure, left, tops[row], across - _GAP, _PLOT)
         _shade(axes, own)
         if counts:
-            _bars(axes, own, "topic_documents", topic_colour(topic))
+            _bars(axes, own, "topic_documents", colours[topic])
         else:
-            _shares(axes, own, topic_colour(topic))
+            _shares(axes, own, colours[topic])
             axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
         _year_axis(axes, own, across - _GAP)
         axes.set_ylim(0, 1.04 * highest)

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from lantm_core.plots.palette import topic_colour
-from lantm_core.plots.print.page import GREY, SMALL_FONT, canvas, pages, panel_rows
+from lantm_core.plots.print.page import GREY, SMALL_FONT, Colours, canvas, pages, panel_rows
 from lantm_core.plots.print.text import depth, measured, wrapped, write
 
 _PANEL, _GAP, _RULE = 105, 7, 4
@@ -33,7 +32,7 @@ def topic_word_pages(words: pd.DataFrame, width: float) -> list[pd.DataFrame]:
     return [words[words["topic"].isin([one.topic for one in panels[part]])] for part in parts]
 
 
-def draw_topic_words(words: pd.DataFrame, width: float) -> Figure:
+def draw_topic_words(words: pd.DataFrame, colours: Colours, width: float) -> Figure:
     """words: topic, name, share, rank, word and probability."""
     panels, columns = _panels(words, width)
     across = (width + _GAP) / columns
@@ -44,7 +43,7 @@ def draw_topic_words(words: pd.DataFrame, width: float) -> Figure:
     figure, axes = canvas(width, sum(heads) + sum(bodies) - _GAP + 1)
     for place, one in enumerate(panels):
         left, rule = place % columns * across, rules[place // columns]
-        colour = topic_colour(one.topic)
+        colour = colours[one.topic]
         write(axes, left + 0.5, rule - depth(one.title), one.title, weight="bold")
         write(axes, left + room - 0.5, rule - depth([""]), [one.share], ha="right", color=GREY)
         axes.plot([left, left + room], [rule + 1.5] * 2, color=colour, solid_capstyle="butt")

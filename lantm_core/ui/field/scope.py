@@ -1,13 +1,16 @@
 """Which documents the page counts: the latest import's, a project's, or one topic's of those."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Any
 
 import streamlit as st
+from pydantic import ValidationError
 
 from lantm_core.analysis.field.counts import Field, search_key
 from lantm_core.data.corpus import Corpus
+from lantm_core.data.settings import TextSettings
 from lantm_core.data.topics import Topics
 from lantm_core.project.drafts import Draft, current_draft
 from lantm_core.project.field import field_of, project_field
@@ -46,7 +49,7 @@ def chosen_scope() -> Scope:
     """Draws the controls for it. Stops the page if there are no documents."""
     owner = _chosen_owner()
     if isinstance(owner, Draft):
-        field = field_of(owner.corpus, session.workspace().store)
+        field = field_of(owner.corpus, session.workspace().store, text=_synonyms(owner))
         return Scope(owner, field, field)
     field = project_field(owner)
     scope, parts = Scope(owner, field, field), _parts(owner)
@@ -56,6 +59,12 @@ def chosen_scope() -> Scope:
         label, topics, number = parts[key]
         return replace(scope, field=field.of_topic(topics, number), part=label)
     return scope
+
+
+def _synonyms(draft: Draft) -> TextSettings | None:
+    with suppress(ValidationError):  # the page on which they are typed says what is wrong
+        return TextSettings(synonyms=draft.text_options.get("synonyms", ()))
+    return None
 
 
 def _parts(project: Project) -> dict[str, tuple[str, Topics, int]]:

@@ -13,7 +13,9 @@ from lantm_core.analysis.field.gaps import lacking, remedy
 from lantm_core.analysis.field.selection import selection
 from lantm_core.data.corpus import Corpus, Exclusion, FileReport, ImportReport
 from lantm_core.data.provenance import SearchRecord
-from lantm_core.project.field import project_field
+from lantm_core.data.settings import TextSettings
+from lantm_core.pipeline.importing import import_corpus
+from lantm_core.project.field import field_of, project_field
 from tests.support.field import with_details
 
 
@@ -74,10 +76,26 @@ def test_journals_are_joined_only_across_spellings():
 
 def test_keywords_are_joined_across_case_hyphens_plurals_and_synonyms():
     cells = ["Case studies; C++; AIDS; ML", "case-study; C; aid; machine learning", "case study; x"]
-    field = field_with(author_keywords=cells, synonyms={"ml": "machine learning", "x": ""})
+    field = field_with(author_keywords=cells, synonyms={"ml": "machine learning"})
     found = {name.lower(): count for name, count in counts(field, "keyword").items()}
-    alone = dict.fromkeys(("c++", "c", "aids", "aid"), 1)
+    alone = dict.fromkeys(("c++", "c", "aids", "aid", "x"), 1)
     assert found == {"case studies": 3, "machine learning": 2} | alone
+
+
+def test_a_projects_synonyms_join_its_keywords_but_a_dropped_word_stays(workspace, run):
+    cells = ["Colour maps; ML; data", "color map; Machine-learning", "Statistical learning; data"]
+    documents = run.corpus.documents.assign(author_keywords=np.resize([*cells, ""], 160))
+    synonyms = (
+        "colour = color",
+        "ML = Statistical learning",
+        "statistical learning = machine learning",
+    )
+    text = TextSettings(synonyms=synonyms, drop_words=("data",))
+    settings = run.settings.model_copy(update={"text": text})
+    record = run.record.model_copy(update={"settings": settings})
+    run = replace(run, corpus=replace(run.corpus, documents=documents), record=record)
+    found = counts(project_field(workspace.add(run, "x")), "keyword")
+    assert found == {"Machine learning": 120, "Colour maps": 80, "Data": 80}
 
 
 def test_countries_count_by_any_author_and_by_the_corresponding_one():
@@ -113,6 +131,21 @@ def test_the_date_of_the_search_marks_the_unfinished_year_and_sets_each_papers_a
     assert yearly.tolist() == [4, 4, 4, 4, 3, 2]
 
 
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.txt", "FN x\nVR 1.0\nPT J\nTI Tides\nPY 2019\nUT WOS:1\nDA 2023-05-01\nER\n\nEF\n"),
+        (
+            "a.ris",
+            "TY  - JOUR\nTI  - Tides\nDA  - 2019/02/03\nN1  - Export Date: 1 May 2023\nER  - \n",
+        ),
+    ],
+)
+def test_an_export_that_gives_its_date_needs_none_typed(name, content, write, workspace):
+    corpus = import_corpus([write(name, content)])
+    assert field_of(corpus, workspace.store).taken == date(2023, 5, 1)
+
+
 def test_a_missing_field_comes_with_its_remedy():
     export = ImportReport(files=[FileReport(name="a.csv", format="Scopus CSV")])
     assert "An earlier version" in remedy(field_with(export, year=[2020]), "country")
@@ -121,7 +154,9 @@ def test_a_missing_field_comes_with_its_remedy():
 
 
 def test_the_selection_adds_up():
-    search = SearchRecord(database="OpenAlex", matched=30, taken="the most cited")
+    search = SearchRecord(
+        database="OpenAlex", query="tides", date="2026-01-05", matched=30, taken="the most cited"
+    )
     files = [
         FileReport(name="a.csv", format="Scopus CSV", records=9),
         FileReport(name="b.jsonl", format="OpenAlex JSON", records=5, search=search),
@@ -132,7 +167,7 @@ def test_the_selection_adds_up():
     report = ImportReport(files=files, records_read=14, duplicates_merged=3, exclusions=exclusions)
     assert selection(field_with(report, year=[2020] * 5)).to_numpy().tolist() == [
         ["identified", "Scopus, a.csv", 9],
-        ["identified", "OpenAlex, b.jsonl", 30],
+        ["identified", "OpenAlex, b.jsonl, searched 2026-01-05", 30],
         ["not_retrieved", "", 25],
         ["duplicates", "", 3],
         ["screened", "", 11],
