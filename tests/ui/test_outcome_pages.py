@@ -8,11 +8,13 @@ from streamlit.testing.v1 import AppTest
 
 import lantm_core as lantm
 from lantm_core.data.progress import silent
+from lantm_core.errors import LantmError
 from lantm_core.jobs.tasks.screening import RankTask
 from lantm_core.pipeline.prediction import predict
 from lantm_core.project.archive import opened, pack
+from lantm_core.project.changes import pending_changes
 from lantm_core.project.drafts import add_draft
-from lantm_core.project.screening import marks
+from lantm_core.project.screening import mark, marks
 from lantm_core.ui.outcome import options, ranking
 from tests.support.reviews import BAD, GOOD, review_corpus
 
@@ -73,6 +75,22 @@ def test_marks_are_kept_learned_from_and_travel_with_the_project(
     text = review_run.corpus.documents[["text"]].iloc[[first]]
     before = predict(review_run, [text]).inference.predictions.values[0, wanted]
     assert 1 - model.predict(text)[column][0] > 10 * (1 - before)
+
+
+def test_what_is_marked_out_can_be_excluded_and_a_refit_keeps_the_other_marks(
+    workspace, review_run, open_page
+):
+    project = workspace.add(review_run, "Reviews")
+    wanted = open_page("outcome").selectbox[0].value
+    for row, choice in {250: wanted, 251: 1 - wanted}.items():
+        mark(project, row, choice)
+    next(b for b in open_page("outcome").button if b.label == "Exclude 1 document").click().run()
+    (change,), ids = pending_changes(project), review_run.corpus.documents["id"]
+    assert (change.reason, change.ids) == ("Marked out in screening", (ids[251],))
+
+    mark(project, 300, 0)
+    with pytest.raises(LantmError, match="damaged"):
+        marks(project)
 
 
 def test_the_download_is_in_the_order_on_screen(workspace, stars_run, open_page, monkeypatch):

@@ -44,12 +44,12 @@ class Documents:
     known: int
     reading: Reading
     around: sp.csr_matrix | None
-    meaning: Floats | None = None
+    meaning: Floats | None
 
     @classmethod
     def of(cls, dataset: Dataset, reading: Reading) -> Self:
         around = _around(dataset.graph) if dataset.graph.nnz else None
-        return cls(dataset.tfidf, len(dataset.words), reading, around)
+        return cls(dataset.tfidf, len(dataset.words), reading, around, dataset.meaning)
 
     @classmethod
     def with_new(
@@ -61,7 +61,10 @@ class Documents:
         text = sp.vstack([_widened(dataset.tfidf, words), tfidf(new.counts, idf)], "csr")
         around = _around(sp.vstack([_widened(dataset.graph, size), new.links], "csr"))
         both = replace(new_reading, theta=np.vstack([reading.theta, new_reading.theta]))
-        return cls(text, len(dataset.words), both, around if dataset.graph.nnz else None)
+        meaning = None
+        if dataset.meaning is not None and new.meaning is not None:
+            meaning = np.vstack([dataset.meaning, new.meaning])
+        return cls(text, len(dataset.words), both, around if dataset.graph.nnz else None, meaning)
 
     def features(self, rows: Rows) -> Features:
         """(N, F) for each of the `PARTS` that these documents have."""

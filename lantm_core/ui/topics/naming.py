@@ -13,6 +13,7 @@ from lantm_core.project.project import Project
 from lantm_core.ui.shared.picking import state_key
 from lantm_core.ui.shared.widgets import literal, notice
 from lantm_core.ui.topics import editing
+from lantm_core.ui.topics.proposals import language_model_names
 
 _ACTIONS = {"Name": "rename", "Theme": "group", "Note": "note"}
 
@@ -37,6 +38,7 @@ def names_view(project: Project) -> None:
         "Each change is saved at once.",
         "caption",
     )
+    language_model_names(project)
     sheet = _sheet(project)
     other = state_key(project, "other-name")
     columns = {

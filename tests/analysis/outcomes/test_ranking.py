@@ -43,7 +43,10 @@ def collection(telling="", word_signal=0.15):
     vectors = rng.normal(size=(WORDS, 2)) * [0.2, 0.1] + [0, 1]
     vectors[:20, 0] += 3 * (telling == "word_vectors")
     reading = Reading((theta / theta.sum(axis=1, keepdims=True)).astype(np.float32), vectors)
-    return Dataset(counts, np.arange(WORDS).astype(str).astype(object), graph), reading
+    dataset = Dataset(counts, np.arange(WORDS).astype(str).astype(object), graph)
+    if telling == "meaning":
+        dataset = replace(dataset, meaning=rng.normal(2 * TRUTH[:, None], 1, (SIZE, 2)))
+    return dataset, reading
 
 
 def labels(truth=TRUTH, classes=("out", "in")):
@@ -51,7 +54,7 @@ def labels(truth=TRUTH, classes=("out", "in")):
     return outcome, deal_roles(outcome, np.ones(SIZE, bool), 0)
 
 
-@pytest.mark.parametrize("part", ["links", "topics", "word_vectors"])
+@pytest.mark.parametrize("part", ["links", "topics", "word_vectors", "meaning"])
 def test_a_telling_part_lifts_the_ranking_above_the_baseline(part):
     outcome, roles = labels()
     documents = Documents.of(*collection(part, 0.1))
@@ -144,6 +147,20 @@ def test_a_new_document_is_ranked_by_its_links():
     assert citing_in > citing_out + 0.1
     alone = predict(ranker, Documents.of(dataset, reading), np.arange(SIZE))
     assert predict(ranker, both, np.arange(SIZE)) == pytest.approx(alone, abs=1e-5)
+
+
+def test_a_new_document_is_ranked_by_its_meaning_if_it_has_one():
+    dataset, reading = collection("meaning")
+    ranker = linear.learn(Documents.of(dataset, reading).features(np.arange(SIZE)), TRUTH, 2)
+    new = NewDocuments(dataset.counts[[1, 1]], np.array([]), sp.csr_matrix((2, SIZE + 2)))
+
+    def chances(meaning):
+        own = replace(reading, theta=reading.theta[[1, 1]])
+        both = Documents.with_new(dataset, reading, replace(new, meaning=meaning), own)
+        return predict(ranker, both, SIZE + np.arange(2))[:, 1]
+
+    near, far = chances(np.array([[2.0, 2], [-1, -1]]))
+    assert near > chances(None)[0] > far
 
 
 def test_the_parts_add_up_to_the_log_odds_and_the_words_tell_the_mood(review_run):

@@ -1,0 +1,79 @@
+"""Screening: one class against the rest, with a tenth of the documents labelled."""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.metrics import roc_auc_score
+
+from benchmarks.outcome_splits import tuned_regression
+from benchmarks.tables import print_table
+from lantm_core.analysis.outcomes.parts import Documents
+from lantm_core.analysis.outcomes.ranking import rank
+from lantm_core.analysis.outcomes.recall import FEWEST_WANTED, RecallCurve
+from lantm_core.data.outcomes import Outcome, deal_roles
+from lantm_core.data.progress import silent
+from lantm_core.pipeline.importing import import_corpus
+from lantm_core.pipeline.training import train_run
+from lantm_core.run import Run, split_options
+
+LABELLED = 0.1
+
+
+def trained(folder: Path, **options: str) -> tuple[Run, pd.Series]:
+    """A run, and the true classes. No label shapes what a ranking reads, so one run serves all."""
+    importing, settings = split_options({"model": "na-we-slda", "topics": 25} | options)
+    corpus = import_corpus([folder / "documents.csv"], [folder / "links.csv"], importing, silent)
+    classes = corpus.documents["label"]
+    few = corpus.documents.assign(label=classes.where(classes.index % 10 == 0, ""))
+    return train_run(replace(corpus, documents=few), settings), classes
+
+
+def trials(run: Run, classes: pd.Series, seeds: int) -> Iterator[dict[str, object]]:
+    """Each is scored on the unlabelled documents."""
+    documents = Documents.of(run.dataset, run.predictor.reading)
+    words = TfidfVectorizer(sublinear_tf=True, min_df=2).fit_transform(run.corpus.texts)
+    for name in classes[classes != ""].value_counts().index:
+        is_wanted = classes.eq(name).to_numpy()
+        for seed in range(seeds):
+            order = np.random.default_rng(seed).permutation(len(classes))
+            known, rest = np.split(order, [round(LABELLED * len(order))])
+            labels = np.where(np.isin(np.arange(len(order)), known), is_wanted, np.nan)
+            outcome = Outcome(labels, ("out", "in"))
+            ranking = rank(documents, outcome, deal_roles(outcome, np.isfinite(labels), seed))
+            ours = ranking.predictions.values[:, 1]
+            baseline = tuned_regression(words[order], labels[known], 2)[:, 1]
+            own, other = (RecallCurve.of(is_wanted[rest], p) for p in (ours[rest], baseline))
+            held_out = RecallCurve.of(is_wanted[ranking.held_out], ours[ranking.held_out])
+            is_advised = len(held_out.read) >= FEWEST_WANTED
+            yield {
+                "Class": name,
+                "Share": is_wanted.mean(),
+                "AUC": roc_auc_score(is_wanted[rest], ours[rest]),
+                "AUC, TF-IDF": roc_auc_score(is_wanted[rest], baseline),
+                "To read": own.needed,
+                "To read, TF-IDF": other.needed,
+                "Found as advised": np.mean(own.read <= held_out.needed) if is_advised else np.nan,
+            }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--corpora", nargs="+", default=["vis", "cora-ml"])
+    parser.add_argument("--seeds", type=int, default=3)
+    options = parser.parse_args()
+    for name in options.corpora:
+        table = pd.DataFrame(trials(*trained(options.data / name), options.seeds))
+        means = table.groupby("Class", sort=False).mean()
+        means.loc["Mean"] = means.mean()
+        print_table(means.reset_index(names=name))
+        print(f"Ahead in {(table['AUC'] > table['AUC, TF-IDF']).sum()} of {len(table)} trials.\n")
+
+
+if __name__ == "__main__":
+    main()
