@@ -14,6 +14,8 @@ from lantm_core.project.ranking_files import read_ranking, write_ranking
 from lantm_core.project.store import Store
 from lantm_core.run import Run
 
+_SAME_LABELS = 0.9  # if fewer agree, the labels answer another question than the marks did
+
 
 class _Screening(BaseModel):
     marks: dict[int, int] = {}
@@ -30,13 +32,16 @@ def marks(project: Project) -> dict[int, int]:
     return marked
 
 
-def inherit_marks(parent: Project, child: Project) -> None:
-    """Give a refit its parent's marks, for the documents that are still there and unlabelled."""
+def inherit_marks(child: Project, parent: Project) -> None:
+    """Give a later fit the marks of the documents that are still there, and still unlabelled."""
     marked, before, classes = marks(parent), _classes(parent), _classes(child)
     if not (marked and classes):
         return
-    ids = parent.run.corpus.documents["id"].iloc[list(marked)]
-    rows = pd.Index(child.run.corpus.documents["id"]).get_indexer(ids).tolist()
+    old, new = parent.run.corpus.documents, child.run.corpus.documents
+    both = old[old["label"] != ""].merge(new, on="id")
+    if not both["label_x"].eq(both["label_y"]).mean() >= _SAME_LABELS:
+        return
+    rows = pd.Index(new["id"]).get_indexer(old["id"].iloc[list(marked)]).tolist()
     is_open = child.run.predictor.roles == Role.UNLABELLED
     kept = {
         row: classes.index(before[choice])

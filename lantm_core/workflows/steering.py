@@ -9,10 +9,12 @@ from lantm_core.analysis.steering.plan import Plan
 from lantm_core.data.changes import Change, Exclude
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.progress import Progress, Step, silent
+from lantm_core.pipeline.ranking import ranking_with_marks
 from lantm_core.pipeline.steering import Steered, exclusions_of, refit
 from lantm_core.project.cited_works import added_files, save_added_files, with_titles
 from lantm_core.project.field import inherit_searches
 from lantm_core.project.project import Project
+from lantm_core.project.screening import inherit_marks, marks, save_ranking
 from lantm_core.project.workspace import Workspace
 from lantm_core.readers.inputs import Input
 
@@ -64,6 +66,9 @@ def save_steered(
         project = place.add(run, name, sweeps_of, steered.edits, steered.whole)
     if parent:
         inherit_searches(project, parent.extras)
+        inherit_marks(project, parent)
+        if marked := marks(project):
+            save_ranking(project, ranking_with_marks(run, marked))
         names = {file.name for file in run.corpus.report.files}
         if files := {name: text for name, text in added_files(parent).items() if name in names}:
             save_added_files(project, files)

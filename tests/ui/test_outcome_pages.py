@@ -12,10 +12,11 @@ from lantm_core.errors import LantmError
 from lantm_core.jobs.tasks.screening import RankTask
 from lantm_core.pipeline.prediction import predict
 from lantm_core.project.archive import opened, pack
-from lantm_core.project.changes import pending_changes
+from lantm_core.project.changes import pending_changes, pending_plan
 from lantm_core.project.drafts import add_draft
-from lantm_core.project.screening import mark, marks
+from lantm_core.project.screening import mark, marks, screened_run
 from lantm_core.ui.outcome import options, ranking
+from lantm_core.workflows.steering import refit_project, save_steered
 from tests.support.reviews import BAD, GOOD, review_corpus
 
 
@@ -87,6 +88,10 @@ def test_what_is_marked_out_can_be_excluded_and_a_refit_keeps_the_other_marks(
     next(b for b in open_page("outcome").button if b.label == "Exclude 1 document").click().run()
     (change,), ids = pending_changes(project), review_run.corpus.documents["id"]
     assert (change.reason, change.ids) == ("Marked out in screening", (ids[251],))
+
+    refitted = refit_project(project, pending_plan(project))
+    child = save_steered(workspace, refitted, "Refit", project)
+    assert screened_run(child).ranking.marks == marks(child) == {250: wanted}
 
     mark(project, 300, 0)
     with pytest.raises(LantmError, match="damaged"):

@@ -18,7 +18,7 @@ from lantm_core.models.slda.embedding import Embedding, embed
 from lantm_core.models.slda.lda import propagate, random_messages, started_messages
 from lantm_core.models.slda.messages import Messages, label_free_shares
 from lantm_core.models.slda.parts import cut_parts
-from lantm_core.models.slda.predictor import BETA, Predictor
+from lantm_core.models.slda.predictor import BETA, SHARE_PRIOR, Predictor
 from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.models.slda.training import Trainer
 
@@ -114,6 +114,7 @@ def _fit_on_device(
         plain_theta=plain.theta,
         vector_axes=vector_axes,
         short_vectors=short_vectors,
+        share_prior=fitted.weights["share_prior"],
     )
     predictions = predictor.predict(predictor.shares, outcome.classes)
     return replace(fitted, weights=predictor.arrays(), predictions=predictions)
@@ -129,4 +130,5 @@ def _topics(
     phi = np.ascontiguousarray(phi / phi.sum(axis=1, keepdims=True), dtype=np.float32)
     theta = np.ascontiguousarray(theta[:, order])
     weights = {"word_counts": counts.astype(np.float32), "background": background}
+    weights["share_prior"] = np.array([SHARE_PRIOR])
     return TopicFit(theta, theta, phi, weights, losses), order

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from lantm_core.models.slda.batches import Batch
-from lantm_core.models.slda.predictor import ALPHA, BETA
+from lantm_core.models.slda.predictor import ALPHA, BETA, SHARE_PRIOR
 
 ROUNDS = 20
 
@@ -27,12 +27,12 @@ def document_term(batch: Batch, mass: Tensor) -> Tensor:
     return batch.by_document.spread(batch.by_document.sum(mass) + ALPHA) - mass
 
 
-def shares(batch: Batch, mass: Tensor) -> Tensor:
-    """θ_d = Norm_K(Σ_w x_dw μ_dw + α). (B, K)."""
-    return normalised(batch.by_document.sum(mass) + ALPHA)
+def shares(batch: Batch, mass: Tensor, prior: float = ALPHA) -> Tensor:
+    """θ_d = Norm_K(Σ_w x_dw μ_dw + prior). (B, K)."""
+    return normalised(batch.by_document.sum(mass) + prior)
 
 
-def label_free_shares(batch: Batch, evidence: Tensor) -> Tensor:
+def label_free_shares(batch: Batch, evidence: Tensor, prior: float = SHARE_PRIOR) -> Tensor:
     """θ (B, K) after ROUNDS of μ ← Norm_K(NA_d ⊙ evidence), from a flat NA_d.
 
     evidence: (P, K), u ⊙ NA_w. The documents' own labels play no part.
@@ -40,7 +40,7 @@ def label_free_shares(batch: Batch, evidence: Tensor) -> Tensor:
     mass = as_mass(batch, evidence)
     for _ in range(ROUNDS - 1):
         mass = as_mass(batch, document_term(batch, mass) * evidence)
-    return shares(batch, mass)
+    return shares(batch, mass, prior)
 
 
 class Messages:

@@ -12,17 +12,25 @@ from lantm_core.errors import LantmError
 
 ALPHA = 0.1  # the prior on a document's topics
 BETA = 0.05  # the prior on a topic's words
+# The shares that users get are of the document's words. With α, a short text would owe a large
+# part of itself to topics that it never touches.
+SHARE_PRIOR = 1e-3
 _DAMAGED = "This project's model is damaged. Copy the project again, or train it again."
 
 
 def topic_counts(fit: TopicFit) -> tuple[Floats, NDArray[np.bool_]]:
-    """n_wk (V, K) and the stop words (V,): all the weights that plain LDA has."""
+    """n_wk (V, K) and the stop words (V,), which plain LDA has too."""
     counts, background = (
         fit.weights.get(name, np.empty(0)) for name in ("word_counts", "background")
     )
     if counts.shape != fit.phi.T.shape or background.shape != (len(counts),):
         raise LantmError(_DAMAGED)
     return counts, background.astype(bool)
+
+
+def share_prior(fit: TopicFit) -> float:
+    """So that new documents get shares like the stored ones, which in format 1 hold α."""
+    return float(np.mean(fit.weights.get("share_prior", ALPHA)))
 
 
 def word_evidence(word_counts: Floats, chosen: Floats) -> Floats:
@@ -58,6 +66,7 @@ class Predictor:
     plain_theta: Floats = field(default_factory=_nothing)  # (D, K)
     vector_axes: Floats = field(default_factory=_nothing)  # (E, A)
     short_vectors: NDArray[np.floating] = field(default_factory=_nothing)  # (V, A)
+    share_prior: NDArray[np.floating] = field(default_factory=lambda: np.array([ALPHA]))
 
     @classmethod
     def of(cls, fit: TopicFit) -> Self:

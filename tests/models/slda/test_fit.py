@@ -44,6 +44,14 @@ def test_lda_recovers_planted_topics_and_places_a_document_again():
     assert theta == pytest.approx(fit.theta[:9], abs=0.05)
 
 
+def test_a_short_text_on_one_theme_owes_nothing_to_the_other_topics(dataset, briefly):
+    fit = models.fit(dataset, LDA)
+    word = np.argmax(fit.phi[0] - fit.phi[1:].sum(axis=0))
+    counts = sp.csr_matrix(([3.0], ([0], [word])), (1, len(dataset.words)), np.float32)
+    new = NewDocuments(counts, np.array([]), sp.csr_matrix((1, len(dataset) + 1)))
+    assert models.transform(fit, dataset, LDA, new).theta.min() < 0.01  # with α, at least 0.028
+
+
 def test_with_every_part_off_the_topics_are_ldas(dataset, briefly):
     plain = models.fit(dataset, SUPERVISED.changed(eta=0, word_offsets=False))
     lda = models.fit(dataset, LDA)
