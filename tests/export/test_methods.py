@@ -103,7 +103,7 @@ def test_only_names_that_stand_are_counted_and_each_for_its_author(project):
     for number, name, author in ((1, "Mine", ""), (1, "", ""), (2, "Its", "tiny"), (4, "Ours", "")):
         project.add_edit(Edit(action="rename", topics=(number,), name=name, named_by=author))
     project.add_edit(Edit(action="merge", topics=(3, 4)))
-    assert "We named 1 of the 3 topics ourselves. The language model tiny named 1 of the 3" in (
+    assert "We named 1 of the 3 topics ourselves. The language model tiny proposed" in (
         methods_paragraph(project)
     )
 

@@ -44,7 +44,7 @@ def test_what_is_sent_is_what_was_shown_and_the_methods_name_the_model(project):
     project.add_edit(*proposals(project)[1].edits(project.topics))
     assert project.topics.names[0] == "<b>Reefs</b>"
     assert project.topics.notes[0] == "Mine. It is about that. And no more."
-    assert "language model tiny" in methods_paragraph(project)
+    assert "language model tiny proposed the names of 1 of" in methods_paragraph(project)
     assert "ourselves" not in methods_paragraph(project)
     files = [path.read_bytes() for path in project.folder.rglob("*") if path.is_file()]
     assert not any(KEY.encode() in content for content in [*files, packed(project)])

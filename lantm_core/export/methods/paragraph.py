@@ -240,7 +240,10 @@ def _edits(project: Project) -> Iterator[str]:
         if not author:
             yield f"We named {count} of the {len(topics)} topics ourselves."
         elif author != SUGGESTED:
-            yield f"The language model {author} named {count} of the {len(topics)} topics."
+            yield (
+                f"The language model {author} proposed the names of {count} of the {len(topics)} "
+                "topics, which we accepted or edited."
+            )
 
 
 def _software(versions: dict[str, str]) -> str:

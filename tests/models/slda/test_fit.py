@@ -46,10 +46,10 @@ def test_lda_recovers_planted_topics_and_places_a_document_again():
 
 def test_a_short_text_on_one_theme_owes_nothing_to_the_other_topics(dataset, briefly):
     fit = models.fit(dataset, LDA)
-    word = np.argmax(fit.phi[0] - fit.phi[1:].sum(axis=0))
-    counts = sp.csr_matrix(([3.0], ([0], [word])), (1, len(dataset.words)), np.float32)
+    words = np.argsort(fit.phi[1:].sum(axis=0) - fit.phi[0])[:3]
+    counts = sp.csr_matrix(np.isin(np.arange(len(dataset.words)), words), dtype=np.float32)
     new = NewDocuments(counts, np.array([]), sp.csr_matrix((1, len(dataset) + 1)))
-    assert models.transform(fit, dataset, LDA, new).theta.min() < 0.01  # with α, at least 0.028
+    assert models.transform(fit, dataset, LDA, new).theta[0, 0] > 0.95  # with α, at most 0.89
 
 
 def test_with_every_part_off_the_topics_are_ldas(dataset, briefly):
