@@ -29,7 +29,6 @@ from lantm_core.export.print_figure import PrintFigure
 from lantm_core.export.templating import filled
 from lantm_core.plots import ldavis
 from lantm_core.plots.citation_flow import flow_figure
-from lantm_core.plots.colouring import by_topic
 from lantm_core.plots.dendrogram import dendrogram
 from lantm_core.plots.model_comparison import comparison_figure
 from lantm_core.plots.network_map import map_figure
@@ -145,12 +144,11 @@ def _map(project: Project) -> _Plot:
     rows = thin_rows(np.arange(len(corpus)), corpus.times_cited)
     figure = map_figure(
         positions,
-        by_topic(topics.main_numbers),
+        topics,
         titles(corpus).tolist(),
         rows=rows,
         links=thin_links(links_among(corpus.pairs, rows, len(corpus)), positions),
-        labels=dict(zip(topics.numbers, topics.labels, strict=True)),
-        main_numbers=topics.main_numbers,
+        labels=topics.labels,
         width=_PLOT_WIDTH,
         height=760,
     )

@@ -1,6 +1,6 @@
 """The ways to colour documents on a map."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -62,15 +62,12 @@ class Colouring:
         return self.palette[codes[0]] if len(codes) == 1 and not self.scale else None
 
 
-def by_topic(numbers: NDArray[np.integer]) -> Colouring:
-    """numbers: (D,) each document's topic number."""
-    present, codes = np.unique(numbers, return_inverse=True)
-    return Colouring(codes, tuple(topic_colour(int(number)) for number in present))
+def by_topic(topics: Topics) -> Colouring:
+    return Colouring(topics.main, tuple(topic_colour(number, topics) for number in topics.numbers))
 
 
 def by_theme(themes: Topics) -> Colouring:
-    palette = tuple(map(topic_colour, themes.numbers))
-    return Colouring(themes.main, palette, legend=themes.names)
+    return replace(by_topic(themes), legend=themes.names)
 
 
 def by_share(topics: Topics, number: int) -> Colouring:
@@ -84,7 +81,7 @@ def by_share(topics: Topics, number: int) -> Colouring:
 @remembered
 def by_blend(topics: Topics) -> Colouring:
     """The mean colour of a document's largest topics, by share. With all, it would be grey."""
-    colours = np.array([hex_to_rgb(topic_colour(number)) for number in topics.numbers])
+    colours = np.array([hex_to_rgb(colour) for colour in by_topic(topics).palette])
     least = np.sort(topics.theta, axis=1)[:, -_BLENDED:][:, :1]
     weights = topics.theta * (topics.theta >= least)
     mixed = weights @ colours / weights.sum(axis=1, keepdims=True)

@@ -1,6 +1,6 @@
 """The map as a plotly figure, for the report and for small maps. The Map page has `map_scene`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from lantm_core.analysis.map.labels import label_anchors, place_labels, shortened, text_width
 from lantm_core.analysis.map.layout import Points
-from lantm_core.plots.colouring import GREY, Colouring
+from lantm_core.data.topics import Topics
+from lantm_core.plots.colouring import GREY, Colouring, by_topic
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.style import ACCENT, MUTED, literal, styled
 from lantm_core.plots.topic_link import topic_link
@@ -30,25 +31,23 @@ _PREDICTED = "#d6336c"
 
 def map_figure(
     positions: Points,
-    colouring: Colouring,
+    topics: Topics,
     titles: Sequence[str] = (),
     *,
     rows: Rows | None = None,
     links: Rows | None = None,
     predicted: Rows | None = None,
-    labels: Mapping[int, str] | None = None,
-    main_numbers: Rows | None = None,
+    labels: Sequence[str] = (),
     faded: Rows | None = None,
     width: int = 760,
     height: int = 620,
 ) -> go.Figure:
     """Every array of length D is indexed by document row, which is a point's `customdata`.
 
-    positions: (D, 2). colouring: by topic or theme. titles: (D,) shown on hover.
+    positions: (D, 2). titles: (D,) shown on hover.
     rows: those to draw (all by default; see `analysis.map.thinning`).
     links, predicted: (n, 2) rows, drawn solid and dashed.
-    labels: text by topic number, put where the documents with those `main_numbers` (D,) lie.
-        They don't overlap in a plot at least `width` pixels wide.
+    labels: one for each topic. They don't overlap in a plot at least `width` pixels wide.
     faded: rows drawn as a grey backdrop.
     """
     rows = np.arange(len(positions)) if rows is None else rows
@@ -65,7 +64,7 @@ def map_figure(
     if predicted is not None:
         dashes = {"color": _PREDICTED, "width": 1.5, "dash": "dash"}
         _add_lines(figure, positions[predicted], "above", **dashes)
-    figure.add_trace(_documents(positions, colouring, titles, rows, size))
+    figure.add_trace(_documents(positions, by_topic(topics), titles, rows, size))
 
     frame = _frame(positions)
     styled(figure, height=height).update_layout(
@@ -78,11 +77,9 @@ def map_figure(
         hovermode="closest",
         hoverlabel_font_size=13,
     )
-    if labels and main_numbers is not None:
+    if labels:
         canvas = width, height - _TOOLBAR
-        figure.update_layout(
-            annotations=_labels(positions[rows], main_numbers[rows], labels, frame, canvas)
-        )
+        figure.update_layout(annotations=_labels(positions, topics, rows, labels, frame, canvas))
     return figure
 
 
@@ -125,14 +122,17 @@ def _hover(title: str) -> str:
 
 
 def _labels(
-    points: Points,
-    main_numbers: Rows,
-    labels: Mapping[int, str],
+    positions: Points,
+    topics: Topics,
+    rows: Rows,
+    labels: Sequence[str],
     frame: Points,
     canvas: tuple[int, int],
 ) -> list[dict[str, Any]]:
-    counts = np.bincount(main_numbers, minlength=max(labels) + 1)
-    texts = {n: shortened(text, 15) for n, text in labels.items() if counts[n] >= _FEWEST_LABELLED}
+    points, main_numbers = positions[rows], topics.main_numbers[rows]
+    counts = np.bincount(main_numbers, minlength=max(topics.numbers) + 1)
+    named = zip(topics.numbers, labels, strict=True)
+    texts = {n: shortened(text, 15) for n, text in named if counts[n] >= _FEWEST_LABELLED}
     if not texts:
         return []
     pixels = canvas / (frame[1] - frame[0])
@@ -141,7 +141,7 @@ def _labels(
     sizes = np.array([(text_width(text) * _FONT + 12, _FONT + 13) for text in texts.values()])
     centres = place_labels(anchors, sizes, canvas) / pixels + frame[0]
     return [
-        topic_link(number, text, x=x, y=y, bordercolor=topic_colour(number), **_LABEL)
+        topic_link(number, text, x=x, y=y, bordercolor=topic_colour(number, topics), **_LABEL)
         for (number, text), (x, y) in zip(texts.items(), centres.tolist(), strict=True)
         if np.isfinite(x)
     ]

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from lantm_core.analysis.map.labels import shortened
 from lantm_core.data.fit import Floats
 from lantm_core.data.topics import Topics
-from lantm_core.plots.colouring import by_topic
 from lantm_core.plots.network_map import map_figure
 from lantm_core.plots.style import literal
 
@@ -23,17 +22,8 @@ def new_documents_map(
     chosen: NDArray[np.bool_],
 ) -> go.Figure:
     """`rows` of the known documents, and stars at `places` (N, 2): larger where `chosen`."""
-    numbers = topics.main_numbers
-    labels = {number: str(number) for number in topics.numbers}  # names would hide the stars
-    figure = map_figure(
-        positions,
-        by_topic(numbers),
-        rows=rows,
-        labels=labels,
-        main_numbers=numbers,
-        width=560,
-        height=400,
-    )
+    labels = [str(number) for number in topics.numbers]  # names would hide the stars
+    figure = map_figure(positions, topics, rows=rows, labels=labels, width=560, height=400)
     figure.update_traces(marker_opacity=0.4)
     # Labels are annotations, and only a later annotation is drawn above one.
     stars = [

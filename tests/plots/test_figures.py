@@ -13,15 +13,13 @@ from lantm_core.plots.dendrogram import dendrogram
 from lantm_core.plots.ldavis import ldavis_html
 from lantm_core.plots.network_map import map_figure
 from lantm_core.plots.palette import topic_colour
-from tests.support.explored import mixtures
 
 
-def test_the_map_draws_the_rows_asked_for_in_their_topics_colours():
-    theta = mixtures(60)
-    positions, numbers, rows = quick_layout(theta), 2 * theta.argmax(axis=1) + 1, np.arange(7, 30)
-    figure = map_figure(
-        positions, colouring.by_topic(numbers), rows=rows, predicted=np.array([[7, 9]])
-    )
+def test_the_map_draws_the_rows_asked_for_in_their_topics_colours(project):
+    topics = replace(project.topics, colours=(7, 3, 5, 1))  # as after a refit
+    positions, rows = quick_layout(topics.theta), np.arange(7, 30)
+    numbers = np.array([7, 3, 5, 1])[topics.main]
+    figure = map_figure(positions, topics, rows=rows, predicted=np.array([[7, 9]]))
     (points,) = figure.select_traces({"name": "documents"})
     assert points.customdata.tolist() == rows.tolist()
     np.testing.assert_array_equal(points.x, positions[rows, 0])

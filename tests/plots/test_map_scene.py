@@ -13,7 +13,7 @@ from lantm_core.project.map_view import map_view, suggested
 
 
 def scene_of(project, selected=(), colours=None, **filters):
-    look = Look(colours or colouring.by_topic(project.topics.main_numbers))
+    look = Look(colours or colouring.by_topic(project.topics))
     scene = map_scene(project, map_view(project, **filters), look, np.array(selected, dtype=int))
     return scene, scene["points"].to_pandas()
 

@@ -9,7 +9,6 @@ from lantm_core.analysis.map.thinning import thin_rows
 from lantm_core.analysis.topics.documents import search_documents
 from lantm_core.export.csv import csv_bytes
 from lantm_core.export.link_tables import predicted_links
-from lantm_core.plots.colouring import by_topic
 from lantm_core.plots.network_map import map_figure
 from lantm_core.project.layouts import map_positions
 from lantm_core.project.project import Project
@@ -84,7 +83,7 @@ def _pair_map(project: Project, pairs: pd.DataFrame) -> None:
     ends = pairs[["source", "target"]].to_numpy()
     figure = map_figure(
         map_positions(project),
-        by_topic(topics.main_numbers),
+        topics,
         corpus.headings.to_numpy(),
         rows=np.unique(ends),
         predicted=ends,

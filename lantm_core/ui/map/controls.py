@@ -1,6 +1,7 @@
 """The controls above the map."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,6 +14,7 @@ from lantm_core.analysis.map.network import pagerank
 from lantm_core.analysis.memo import remembered
 from lantm_core.analysis.topics.documents import search_documents
 from lantm_core.data.corpus import Corpus
+from lantm_core.errors import LantmError
 from lantm_core.numerics.matrices import Rows
 from lantm_core.plots import colouring
 from lantm_core.plots.map_scene import Look
@@ -40,7 +42,8 @@ def map_controls(project: Project) -> Controls:
         found = _search(project)
     colourings = _colourings(project)
     if project.themes and recall(project, "map-colour") is None:
-        remember(project, "map-colour", "theme")  # which are the names seen from afar
+        with suppress(LantmError):  # a full disk must not block the page
+            remember(project, "map-colour", "theme")  # to match the names seen from afar
     coloured_by = colour.selectbox(
         "Colour by",
         colourings,
@@ -103,7 +106,7 @@ def _best_first(corpus: Corpus, query: str) -> Rows:
 def _colourings(project: Project) -> dict[str, tuple[str, Callable[[], colouring.Colouring]]]:
     """Each option's label and maker. The keys are stored, so they outlast a topic's renaming."""
     topics, corpus = project.topics, project.run.corpus
-    options = {"topic": ("Main topic", partial(colouring.by_topic, topics.main_numbers))}
+    options = {"topic": ("Main topic", partial(colouring.by_topic, topics))}
     if themes := project.themes:
         options["theme"] = "Theme", partial(colouring.by_theme, themes)
     options["blend"] = "Blend of topics", partial(colouring.by_blend, topics)
