@@ -21,17 +21,17 @@ CHUNK = 256
 
 # A logistic regression on hidden links. `python -m benchmarks.link_weights` fits it.
 WEIGHTS = {
-    "words": 2.30,
+    "words": 2.23,
     "two_steps": 0.28,
-    "three_steps": 0.63,
+    "three_steps": 0.62,
     "words_and_steps": -0.40,
-    "commonplace": -0.52,
-    "topics": 0.26,
+    "commonplace": -0.51,
+    "topics": 0.49,
     "source_links": -0.02,
-    "target_links": 0.34,
-    "both_links": -0.18,
+    "target_links": 0.35,
+    "both_links": -0.19,
 }
-INTERCEPT = -2.60
+INTERCEPT = -2.85
 
 
 @dataclass(frozen=True, eq=False)
