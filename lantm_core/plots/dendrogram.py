@@ -54,7 +54,11 @@ def dendrogram(topics: Topics) -> go.Figure:
         annotations=labels,
         showlegend=False,
         margin={"r": 20 + _FONT * max(map(text_width, texts)), "t": 0},
-        xaxis={"title": "Similarity at which topics join", "tickformat": ".0%", "fixedrange": True},
+        xaxis={
+            "title": "Similarity at which topics join (0% is about the average pair)",
+            "tickformat": ".0%",
+            "fixedrange": True,
+        },
         xaxis_range=[1 - merges[-1, 2] - 0.005, 1 - tip],
         yaxis={"visible": False, "range": [10 * len(order), 0], "fixedrange": True},
     )

@@ -35,10 +35,11 @@ _FRAGMENT = 0.7  # a phrase is only a part if this share of its uses are in one 
 _NOUN = 0.4  # of a noun's uses, at least this share end a phrase
 _HEADING = 1.5  # a subject is in titles and keywords this many times as often as other phrases
 _PROPER = 0.8  # of a name's uses inside sentences, at least this share have its capital
-_PLURAL = 0.2  # of the uses: enough to show a phrase in the plural
+_PLURAL = 0.15  # of the uses, in the plural or after "a": enough to show a phrase in the plural
 _LINKING_WORDS = frozenset({"of", "de", "del", "do", "da", "di", "du", "des", "der", "van"})
 _ARTICLES = frozenset({"the", "a", "an", "their", "its", "our", "these", "this", "how"})
-_NO_NOUN = re.compile(r"(?:[^e]ed|[^bm]ly|(?<!anom)(?<!fam)[ai]ly|ous|ful|[^m]ical|driven)$")
+_NO_NOUN = re.compile(r"(?:[^e]ed|[^bm]ly|(?<!anom)(?<!fam)[ai]ly|ous|ful|[^m]ical|driven|['’]s?)$")
+_VENUES = frozenset({"journal", "conference", "proceeding", "proceedings", "meeting", "symposium"})
 _NUMERAL = re.compile(r"(\d{1,2}(?:\.\d)?)[.,;:]?")
 _CJK_GAP = regex.compile(f"(?<=[{CJK}]) (?=[{CJK}])")
 
@@ -87,13 +88,41 @@ class _Reading:
         typed = Counter(self.stream.forms[form] for form in self.stream.ids[places])
         usual = next(f for f, _ in typed.most_common() if word in (f.lower(), f.lower()[:-1]))
         is_mixed = any(part[1:] != part[1:].lower() for part in usual.split("-"))
-        if is_mixed or (usual[0].islower() and not usual.islower()):  # as "sub-Saharan" is
+        if is_mixed or not (usual[0].isupper() or usual.islower()):  # "sub-Saharan", "1-D"
             return usual[: len(word)]
         telling = self._is_capital[places[self.shows_case[places]]]
         capitals = (
             telling.mean() if len(telling) > 2 else self._capitals[self.lemmas.ids[places[0]]]
         )
         return word.capitalize() if capitals >= _PROPER else word
+
+    @cached_property
+    def ends_phrase(self) -> Marks:
+        outer = self.lemmas.roles[self.lemmas.ids] >= Role.IN_PHRASES
+        return np.roll(~outer & ~self.among(_ARTICLES), -1) & ~self.tied
+
+    @cached_property
+    def is_venue(self) -> Marks:
+        """ "Journal" and the like, where the texts use them mostly in names."""
+        return self.among(_VENUES) & (self._capitals[self.lemmas.ids] > 0.5)
+
+    def typed(self, *words: str) -> Marks:
+        """Where the text has one of these English words."""
+        found = np.array([form.lower() in words for form in self.stream.forms])
+        return np.asarray(found[self.stream.ids] & (self.language == "en"))
+
+    @cached_property
+    def after_a(self) -> Marks:
+        """In a run of content words that follows "a" or "an"."""
+        is_gap = self.lemmas.roles[self.lemmas.ids] < Role.IN_PHRASES
+        return self.typed("a", "an")[np.maximum.accumulate(np.arange(len(is_gap)) * is_gap)]
+
+    def plural(self, word: str, place: int) -> str | None:
+        """The authors' plural of the `word` at `place`, if they have one."""
+        own = self.stream.ids[self.lemmas.ids == self.lemmas.ids[place]]
+        forms = (self.stream.forms[form].lower() for form in np.unique(own))
+        plurals = (word + "s", word + "es", word[:-1] + "ies", word[:-2] + "ices", word[:-2] + "es")
+        return next((form for form in forms if form in plurals and form != word), None)
 
     def among(self, lemmas: frozenset[str]) -> Marks:
         return np.array([name in lemmas for name in self.lemmas.names])[self.lemmas.ids]
@@ -146,11 +175,16 @@ class Phrases:
             *words, last = (reading.stream.forms[form].lower() for form in row)
             spellings[(*words, last.removesuffix("-"))] += count
         usual = spellings.most_common(1)[0][0]
-        for other, count in spellings.most_common(3):
-            is_plural = other[-1].endswith("s") and not usual[-1].endswith("s")
-            if plural and is_plural and count >= _PLURAL * len(places):
-                usual = other
+        if spellings[gerund := (*usual[:-1], usual[-1] + "ing")] >= _PLURAL * len(places):
+            usual = gerund  # "teaching" is a subject, and "teach" is not
         words = [reading.in_case(word, places[:, n]) for n, word in enumerate(usual)]
+        if plural and (several := reading.plural(usual[-1], places[0, -1])):
+            is_one = reading.after_a[places[:, 0]] & reading.ends_phrase[places[:, -1]]
+            counted = spellings[(*usual[:-1], several)]
+            counted += is_one.sum() * _LINKING_WORDS.isdisjoint(usual)  # not "a quality of lives"
+            if counted >= _PLURAL * len(places):
+                stem = len(usual[-1]) - 2 * (not several.startswith(usual[-1]))
+                words[-1] = words[-1][:stem] + several[stem:]
         return _CJK_GAP.sub("", " ".join(words).replace("- ", "-"))
 
 
@@ -212,12 +246,12 @@ def _candidates(reading: _Reading) -> pd.DataFrame:
     """phrase, start, length, and whether the use `ends` a noun phrase."""
     ids, names = reading.lemmas.ids, reading.lemmas.names
     roles, tied = reading.lemmas.roles[ids], reading.tied
-    outer, after_tie = roles >= Role.IN_PHRASES, np.roll(tied, 1)
+    outer, after_tie = (roles >= Role.IN_PHRASES) & ~reading.is_venue, np.roll(tied, 1)
     inner = outer | tied | after_tie | reading.among(_LINKING_WORDS)
     no_noun = reading.language == "en"
     no_noun &= np.array([bool(_NO_NOUN.search(form.lower())) for form in reading.stream.forms])
     last = outer & ~no_noun[reading.stream.ids]
-    ends = np.roll(~outer & ~reading.among(_ARTICLES), -1) & ~tied
+    ends = reading.ends_phrase & ~np.roll(reading.typed("to"), 1)  # not "what to teach"
     in_keywords = reading.sections % 3 == _KEYWORDS
 
     found: list[pd.DataFrame] = []

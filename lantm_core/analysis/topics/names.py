@@ -33,6 +33,7 @@ _WORTH = np.array([0, 1, 3, 3, 2.6])  # by number of words: a phrase says more t
 _ONE_USE = 0.7  # is discounted, so that a single paper's title doesn't name a small topic
 _ENOUGH_ALONE = 0.5  # the coverage at which a phrase needs no partner
 _PARTNER = 0.25  # of the first phrase's score
+_PARTNER_COVERS = 0.055  # of the topic, or else _PARTNER of what the first phrase covers
 _FULLER = 0.55  # of the score of a phrase that it holds
 _OFFERED = 6
 _LONGEST = 64
@@ -131,7 +132,12 @@ class Namer:
         """The best phrase, with a partner unless it covers the topic alone; then other choices."""
         ranked = self._ranked(members)
         for place, first in enumerate(ranked[:4]):
-            partners = (one for one in ranked[place + 1 :] if one.score >= _PARTNER * first.score)
+            # A theme or a merger has several subjects, and its first phrase may be only one's.
+            least = _PARTNER * first.score / len(members)
+            narrowest = min(_PARTNER_COVERS, _PARTNER * first.coverage)
+            partners = (
+                p for p in ranked[place + 1 :] if p.score >= least and p.coverage >= narrowest
+            )
             pairs = islice(filter(None, (self._pair(first, second) for second in partners)), 1)
             is_enough = len(first.lemmas) > 1 and first.coverage >= _ENOUGH_ALONE
             choices = [self._text(first), *pairs] if is_enough else [*pairs, self._text(first)]
@@ -141,16 +147,20 @@ class Namer:
         return self._phrases.spelling(phrase.number) if self._phrases else ""
 
     def _pair(self, first: _Phrase, second: _Phrase) -> str | None:
-        """None if they repeat each other. "Vector and tensor fields" says its last word once."""
+        """None if they repeat each other. "Vector and tensor fields" says a shared word once."""
         word = _AND.get(self._language)
         start, end = self._text(first).split(), self._text(second).split()
         pairs = product(first.lemmas, second.lemmas)
         shared = [(a, b) for a, b in pairs if _akin(a, b) or _akin(a[::-1], b[::-1])]
         if shared:
-            is_one_head = len(start) == len(end) == 2 and start[1] == end[1] and len(shared) == 1
-            if not (is_one_head and self._language == "en" and end[1].endswith("s")):
+            if not (len(start) == len(end) == 2 and len(shared) == 1 and self._language == "en"):
                 return None
-            start.pop()
+            if start[1] == end[1] and end[1].endswith("s"):
+                start.pop()
+            elif start[0] == end[0] and _are_parallel(start[1], end[1]):
+                end.pop(0)
+            else:
+                return None
         joint = f" {word} " if word and word not in (*start, *end) else ", "
         name = " ".join(start) + joint + " ".join(end)
         return name if len(name) <= _LONGEST else None
@@ -241,6 +251,11 @@ def _akin(first: str, second: str) -> bool:
     """As "design" and "designers" are."""
     short, long = sorted((first, second), key=len)
     return short == long or (len(short) > 3 and long.startswith(short))
+
+
+def _are_parallel(first: str, second: str) -> bool:
+    """As "arrays and matrices" are, but not "dynamics and surface" or "analytics and analysis"."""
+    return first[:5] != second[:5] and (second.endswith("s") or not first.endswith("s"))
 
 
 def _capitalised(name: str) -> str:

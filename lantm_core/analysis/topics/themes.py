@@ -4,10 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from scipy.cluster import hierarchy
 
 from lantm_core.analysis.topics.names import namer
-from lantm_core.analysis.topics.tree import topic_tree
+from lantm_core.analysis.topics.tree import branches
 from lantm_core.data.topics import Edit, Topics
 from lantm_core.errors import LantmError
 from lantm_core.run import Run
@@ -22,9 +21,7 @@ def suggest_themes(run: Run, topics: Topics, count: int) -> dict[str, list[int]]
     """The topics' numbers by each theme's name, the largest theme first."""
     if not 2 <= count <= len(topics):
         raise LantmError(f"Ask for 2 to {len(topics)} themes, which is the number of topics.")
-    branches = hierarchy.cut_tree(topic_tree(topics), count).ravel()
-    order = np.argsort(-np.bincount(branches, topics.shares), kind="stable")
-    parts = [np.flatnonzero(branches == branch) for branch in order]
+    parts = branches(topics, count)
     names: list[str] = []
     for columns in parts:
         members = tuple(member for column in columns for member in topics.members[column])

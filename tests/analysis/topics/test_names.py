@@ -51,6 +51,17 @@ def namer_of(*topics, **options):
         (("Quality of life in {}", "We ask about quality of life."), "Quality of life"),
         (("On {}", "They are in Industry 4.0, we say.", "Industry 4.0; {}"), "Industry 4.0"),
         (("fMRI data of {}", "We have fMRI data."), "fMRI data"),
+        (
+            ("On {}", "It is a small solar cell. We test solar cells, each a solar cell."),
+            "Solar cells",
+        ),
+        (("Climate change in {}", "We see climate change. It has changes."), "Climate change"),
+        (
+            ("Cancer incidence in {}", "On {}.", "Cancer mortality"),
+            "Cancer incidence and mortality",
+        ),
+        (("On {}", "We read about tea, in the Journal of Tea, and we drink tea."), "Tea"),
+        (("What to teach in {}", "It is the children's. They are in schools."), "Schools"),
         (("GREEN ROOFS IN THE {}", "WE STUDY GREEN ROOFS."), "Green roofs"),
     ],
 )
