@@ -5,7 +5,8 @@ import streamlit as st
 from lantm_core.jobs.tasks.training import TrainTask
 from lantm_core.run import split_options
 from lantm_core.ui.data.files import left_out_notice
-from lantm_core.ui.shared import jobs
+from lantm_core.ui.refit import first_fit
+from lantm_core.ui.shared import jobs, session
 from lantm_core.ui.shared.widgets import page_header
 from lantm_core.ui.train import sections
 
@@ -13,15 +14,19 @@ page_header("Train", "Find the topics. The defaults suit most collections, and e
 draft = sections.require_draft()
 with st.container():
     left_out_notice()
+    first_fit.retraction_notice(draft)
 settings_column, run_column = st.columns([5, 6], gap="large")
 
 with settings_column:
     options = sections.model_options(draft)
+    first_fit.train_changes(draft)
     job = jobs.latest(TrainTask, draft=draft.id)
     busy = job is not None and job.active
     if st.button("Train", type="primary", icon=":material/play_arrow:", disabled=busy, width=160):
         _, settings = split_options(draft.text_options | options)
-        jobs.start(TrainTask(draft=draft.id, settings=settings))
+        changes, shown = first_fit.first_changes(draft), session.current_project()
+        earlier = shown.id if shown else ""
+        jobs.start(TrainTask(draft=draft.id, settings=settings, changes=changes, earlier=earlier))
         st.rerun()
     sections.show_device(options["device"])
 

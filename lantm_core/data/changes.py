@@ -65,8 +65,15 @@ class JoinWords(_Frozen):
     synonyms: tuple[str, ...]
 
 
+class KeepWords(_Frozen):
+    """Count words again that an earlier fit dropped or joined to others."""
+
+    kind: Literal["keep words"] = "keep words"
+    words: tuple[str, ...]
+
+
 Change = Annotated[
-    Exclude | ExcludeTopic | BringBack | Split | AddTopic | DropWords | JoinWords,
+    Exclude | ExcludeTopic | BringBack | Split | AddTopic | DropWords | JoinWords | KeepWords,
     Field(discriminator="kind"),
 ]
 Kind = TypeVar("Kind")

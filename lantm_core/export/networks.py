@@ -34,9 +34,9 @@ def titles(corpus: Corpus) -> pd.Series:
 
 def gexf(project: Project) -> bytes:
     """GEXF 1.3. networkx's writer adds today's date, and an attribute that the schema lacks."""
-    table = _nodes(project)
+    table, topics = _nodes(project), project.topics
     kinds = table.drop(columns=["label", "x", "y"]).dtypes
-    colours = [bytes.fromhex(topic_colour(number)[1:]) for number in table["main_topic"]]
+    colours = [bytes.fromhex(topic_colour(n, topics)[1:]) for n in table["main_topic"]]
     return filled(
         "network.gexf",
         directed=project.run.corpus.report.directed,
@@ -85,7 +85,9 @@ def vosviewer(project: Project) -> bytes:
     }
     config = {
         "color_schemes": {
-            "cluster_colors": [{"cluster": n, "color": topic_colour(n)} for n in topics.numbers]
+            "cluster_colors": [
+                {"cluster": n, "color": topic_colour(n, topics)} for n in topics.numbers
+            ]
         },
         "terminology": {
             "item": "Document",

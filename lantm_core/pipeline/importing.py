@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
+from lantm_core.analysis.steering.exclusions import retraction_warning
 from lantm_core.citations.endpoints import Rows, match_names
 from lantm_core.data.corpus import Corpus, ImportReport
 from lantm_core.data.progress import Progress, Step, silent
@@ -68,7 +69,7 @@ def build_corpus(inputs: Inputs, settings: ImportSettings, progress: Progress) -
         kinds = "none" if is_own or cited.outside_works.empty else "coupling"
     corpus = add_extra_links(plain, kinds, progress)
     _warn(corpus, inputs, merged)
-    report.warnings += added_links(plain, corpus)
+    report.warnings += added_links(plain, corpus) + retraction_warning(corpus)
     return corpus
 
 

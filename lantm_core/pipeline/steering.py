@@ -12,11 +12,11 @@ from lantm_core.analysis.steering.seeds import check_grown, find_seed
 from lantm_core.analysis.steering.starting import Strand, as_start, parent_strands, with_seeds
 from lantm_core.data.changes import (
     AddTopic,
-    BringBack,
     Change,
     DropWords,
     Exclude,
     JoinWords,
+    KeepWords,
     Lineage,
     Refit,
     of_kind,
@@ -89,13 +89,12 @@ def refit(
     """
     parent, old, options = plan.parent, plan.parent.run, options or {}
     whole, topics = whole.sorted_by_id(), options.get("topics") or len(parent.every)
-    back = {id for change in of_kind(BringBack, plan.changes) for id in change.ids}
     earlier = exclusions_of(old.corpus, whole)
-    listed = [(one.reason, set(one.ids) - back) for one in earlier]
+    listed = [(one.reason, set(one.ids) - plan.returning) for one in earlier]
     listed += [(one.reason, set(one.ids)) for one in plan.exclusions]
     corpus = without(whole, as_exclusions(whole, listed))
     settings = _changed(old, options, plan.changes)
-    plan.check(topics, arriving=len(corpus) - int(plan.stays.sum()))
+    plan.check(topics, arriving=len(corpus) - plan.documents)
     settings = _with_topics(settings, topics + plan.more_topics)
 
     vocabulary, dataset = build_dataset(corpus, settings, progress, old)
@@ -183,8 +182,11 @@ def _changed(old: Run, options: dict[str, Any], changes: Sequence[Change]) -> Ru
     asked = {name: tuple(options.get(name, ())) for name, value in text if isinstance(value, tuple)}
     asked["drop_words"] += tuple(w for one in of_kind(DropWords, changes) for w in one.words)
     asked["synonyms"] += tuple(s for one in of_kind(JoinWords, changes) for s in one.synonyms)
-    undone = {"drop_words": asked["keep_words"], "keep_words": asked["drop_words"]}
+    asked["keep_words"] += tuple(w for one in of_kind(KeepWords, changes) for w in one.words)
+    # To keep a word takes back its being dropped or joined, and the other way round.
+    undone = {"keep_words": asked["drop_words"]}
+    undone |= dict.fromkeys(("drop_words", "synonyms"), asked["keep_words"])
     for name, more in asked.items():
-        earlier = [word for word in getattr(text, name) if word not in undone.get(name, ())]
+        earlier = [e for e in getattr(text, name) if e.split(" =")[0] not in undone.get(name, ())]
         values[name] = tuple(dict.fromkeys([*earlier, *more]))
     return split_options(values)[1]

@@ -12,6 +12,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lantm_core.analysis.trends.over_time import Doubles, drawn_years
+from lantm_core.data.topics import Topics
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.style import MUTED, TREND_MARKS, literal, styled
 from lantm_core.plots.topic_labels import topic_label
@@ -21,7 +22,9 @@ _ACROSS, _DOWN = 1.16, 1.6  # from one panel to the next
 _ROW_PIXELS = 150
 
 
-def timelines_figure(shares: pd.DataFrame, trends: pd.DataFrame, counts: bool = False) -> go.Figure:
+def timelines_figure(
+    shares: pd.DataFrame, trends: pd.DataFrame, counts: bool = False, topics: Topics | None = None
+) -> go.Figure:
     """One panel for each row of `topic_trends`, from `share_by_year`. Thin years are shaded.
 
     counts: numbers of documents, not shares.
@@ -41,7 +44,9 @@ def timelines_figure(shares: pd.DataFrame, trends: pd.DataFrame, counts: bool = 
     for row, left, floor in zip(trends.itertuples(), lefts, floors, strict=True):
         label, own = f"{row.topic}. {row.name}", shares[shares["topic"] == row.topic]
         heights = floor + own[measures].to_numpy(float).T / top
-        traces += _panel(own, left + own["x"].to_numpy(), heights, label)
+        traces += _panel(
+            own, left + own["x"].to_numpy(), heights, label, topic_colour(row.topic, topics)
+        )
         place = {"x": left, "y": floor + 1, "xanchor": "left", "yanchor": "bottom"}
         titles.append(topic_label(row.topic, TREND_MARKS[row.trend] + label, 17, **place))
     plain = {"showgrid": False, "zeroline": False, "fixedrange": True}
@@ -59,9 +64,11 @@ def timelines_figure(shares: pd.DataFrame, trends: pd.DataFrame, counts: bool = 
     return styled(go.Figure(traces, layout), height=10 + _ROW_PIXELS * int(rows[-1] + 1))
 
 
-def _panel(shares: pd.DataFrame, x: Doubles, heights: Doubles, label: str) -> list[dict[str, Any]]:
+def _panel(
+    shares: pd.DataFrame, x: Doubles, heights: Doubles, label: str, colour: str
+) -> list[dict[str, Any]]:
     """The band and the line. x: (Y,); heights: (3, Y), of low, share and high."""
-    (low, middle, high), colour = heights, topic_colour(shares["topic"].iloc[0])
+    low, middle, high = heights
     known = np.flatnonzero(~np.isnan(middle))
     runs = np.split(known, np.flatnonzero(np.diff(known) > 1) + 1)  # between the thin years
     band = {

@@ -3,6 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from lantm_core.data.topics import Topics
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.style import MUTED, literal, styled
 from lantm_core.plots.topic_labels import with_topic_rows
@@ -10,7 +11,7 @@ from lantm_core.plots.topic_labels import with_topic_rows
 _SYMBOLS = {"rising": "triangle-up", "fading": "triangle-down", "unclear": "circle-open"}
 
 
-def trend_intervals_figure(trends: pd.DataFrame) -> go.Figure:
+def trend_intervals_figure(trends: pd.DataFrame, topics: Topics | None = None) -> go.Figure:
     """One row for each of `topic_trends`, in percentage points a year. customdata is the topic."""
     labels = [f"{n}. {name}" for n, name in zip(trends["topic"], trends["name"], strict=True)]
     change, low, high = (100 * trends[name] for name in ("change", "low", "high"))
@@ -19,7 +20,7 @@ def trend_intervals_figure(trends: pd.DataFrame) -> go.Figure:
         y=list(range(len(trends))),
         mode="markers",
         marker={
-            "color": [topic_colour(number) for number in trends["topic"]],
+            "color": [topic_colour(number, topics) for number in trends["topic"]],
             "symbol": [_SYMBOLS[trend] for trend in trends["trend"]],
             "size": 12,
             "line": {"width": [2 * (trend == "unclear") for trend in trends["trend"]]},

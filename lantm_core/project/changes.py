@@ -1,4 +1,4 @@
-"""The changes that wait for a project's next refit. They are no part of the project's file."""
+"""The changes that wait for a project's next refit, or a draft's training. No file carries them."""
 
 from collections.abc import Sequence
 
@@ -10,10 +10,12 @@ from lantm_core.analysis.steering.seeds import find_seed
 from lantm_core.data.changes import AddTopic, Change, Exclude, of_kind
 from lantm_core.data.topics import Edit, Topics
 from lantm_core.errors import LantmError
+from lantm_core.project.drafts import Draft
 from lantm_core.project.project import Project
 from lantm_core.run import Run
 
 _CHANGES = "changes"
+Owner = Project | Draft
 
 
 class _Pending(BaseModel):
@@ -24,10 +26,9 @@ def as_parent(project: Project) -> Parent:
     return _parent(project.run, project.edits, project.topics)
 
 
-def pending_changes(project: Project) -> tuple[Change, ...]:
-    if not project.private.has(_CHANGES):
-        return ()
-    return project.private.read_json(_CHANGES, _Pending).changes
+def pending_changes(owner: Owner) -> tuple[Change, ...]:
+    store = owner.memory.store
+    return store.read_json(_CHANGES, _Pending).changes if store.has(_CHANGES) else ()
 
 
 def pending_plan(project: Project) -> Plan:
@@ -52,16 +53,16 @@ def add_changes(project: Project, *changes: Change) -> None:
         ]
         together = tuple(dict.fromkeys([*earlier, *changes]))
         Plan(as_parent(project), together).check()
-        _save(project, together)
+        save_changes(project, together)
 
 
-def take_back(project: Project, *changes: Change) -> None:
-    with project.private.lock():
-        _save(project, [change for change in pending_changes(project) if change not in changes])
+def take_back(owner: Owner, *changes: Change) -> None:
+    with owner.memory.store.lock():
+        save_changes(owner, [change for change in pending_changes(owner) if change not in changes])
 
 
-def _save(project: Project, changes: Sequence[Change]) -> None:
-    project.private.write_json(_CHANGES, _Pending(changes=tuple(changes)))
+def save_changes(owner: Owner, changes: Sequence[Change]) -> None:
+    owner.memory.store.write_json(_CHANGES, _Pending(changes=tuple(changes)))
 
 
 @remembered

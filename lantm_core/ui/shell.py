@@ -6,7 +6,7 @@ import streamlit as st
 
 from lantm_core.data.limits import limits
 from lantm_core.errors import LantmError
-from lantm_core.ui.shared import jobs, navigation, session, state
+from lantm_core.ui.shared import jobs, navigation, session, state, steering
 from lantm_core.ui.shared.cautions import show_cautions
 from lantm_core.ui.shared.clicks import follow_clicks
 from lantm_core.ui.shared.widgets import explain_failed_downloads, literal, notice
@@ -19,6 +19,7 @@ def _sidebar() -> None:
             f'<div class="lantm-project"><small>Open project</small><b>{escape(project.name)}</b>'
             f"<small>{escape(project.summary)}</small></div>"
         )
+        steering.waiting_link(project)
     jobs.show_activity()
     if session.is_shared():
         literal(
@@ -47,8 +48,8 @@ try:
             show_cautions(_project)
     jobs.follow_new_projects()
     with st.sidebar:
-        _sidebar()
         follow_clicks()
+        _sidebar()
     _page.run()
 except LantmError as error:
     notice(str(error), "error")

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lantm_core.analysis.steering.plan import Plan
-from lantm_core.data.changes import Change, Exclude
+from lantm_core.data.changes import AddTopic, Change, Exclude, Lineage, of_kind
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.pipeline.ranking import ranking_with_marks
@@ -28,6 +28,15 @@ def standing_exclusions(project: Project) -> tuple[Change, ...]:
     """What a fit from scratch must be asked, to have the same documents."""
     made = exclusions_of(project.run.corpus, project.whole)
     return tuple(Exclude(reason=one.reason, ids=one.ids) for one in made)
+
+
+def standing_seeds(lineage: Lineage) -> list[AddTopic]:
+    """The topics that were added along the chain, but for those excluded or split by name since."""
+    seeds = {topic.name: topic for topic in of_kind(AddTopic, lineage.first)}
+    for step in lineage.refits:
+        seeds = {name: topic for name, topic in seeds.items() if name not in step.names.values()}
+        seeds |= {topic.name: topic for topic in of_kind(AddTopic, step.changes)}
+    return list(seeds.values())
 
 
 def refit_project(

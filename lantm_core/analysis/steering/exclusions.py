@@ -14,10 +14,12 @@ from lantm_core.data.corpus import Corpus, Exclusion
 from lantm_core.errors import LantmError
 
 LONGEST_REASON = 200
-NOTICES = {
-    "retracted paper": "Retracted paper",
-    "retraction notice": "Retraction notice",
-    "erratum": "Erratum",
+RETRACTED = "Retracted or corrected:"  # how the warning begins
+# By the readers' mark: the reason, and the plural.
+_NOTICES = {
+    "retracted paper": ("Retracted paper", "retracted papers"),
+    "retraction notice": ("Retraction notice", "retraction notices"),
+    "erratum": ("Erratum", "errata"),
 }
 
 
@@ -107,9 +109,20 @@ def retracted(corpus: Corpus) -> list[Exclude]:
     marks = corpus.documents.reindex(columns=["notice"])["notice"]
     return [
         Exclude(reason=reason, ids=ids, rule="drop-retracted")
-        for mark, reason in NOTICES.items()
+        for mark, (reason, _) in _NOTICES.items()
         if (ids := _ids(corpus, marks.eq(mark).to_numpy()))
     ]
+
+
+def retraction_warning(corpus: Corpus) -> list[str]:
+    counts = corpus.documents.reindex(columns=["notice"])["notice"].value_counts()
+    found = [
+        f"{counts[mark]:,} {plural if counts[mark] > 1 else mark}"
+        for mark, (_, plural) in _NOTICES.items()
+        if mark in counts
+    ]
+    advice = "A review usually excludes such records (--drop-retracted)."
+    return [f"{RETRACTED} {', '.join(found)}. {advice}"] * bool(found)
 
 
 def as_exclusions(corpus: Corpus, listed: Iterable[tuple[str, Iterable[str]]]) -> list[Exclusion]:
@@ -137,13 +150,16 @@ def without(corpus: Corpus, exclusions: Sequence[Exclusion]) -> Corpus:
     cites = cites[stays[cites["document"].to_numpy(np.int64)]].reset_index(drop=True)
     report = corpus.report.model_copy(deep=True)
     report.exclusions += exclusions
-    return replace(
+    rest = replace(
         corpus,
         documents=corpus.documents[stays].reset_index(drop=True),
         links=links.assign(source=rows[links["source"]], target=rows[links["target"]]),
         outside_citations=cites.assign(document=rows[cites["document"]]),
         report=report,
     )
+    others = [warning for warning in report.warnings if not warning.startswith(RETRACTED)]
+    report.warnings = others + retraction_warning(rest)
+    return rest
 
 
 def _types(corpus: Corpus) -> pd.Series:

@@ -104,7 +104,8 @@ def _edits(number: int, strand: Strand, old: Group | None) -> Iterator[Edit]:
     """Each half of a split topic has its note and its theme, but a name of its own."""
     topics = (number,)
     if strand.seed:
-        yield Edit(action="rename", topics=topics, name=strand.seed.topic.name)
+        name = old.name if old and old.name and not old.named_by else strand.seed.topic.name
+        yield Edit(action="rename", topics=topics, name=name)
     elif old and old.name and strand.fate == "kept":
         yield Edit(action="rename", topics=topics, name=old.name, named_by=old.named_by)
     if old and old.note:

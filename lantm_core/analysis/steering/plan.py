@@ -13,7 +13,15 @@ from lantm_core.analysis.steering.exclusions import as_exclusions
 from lantm_core.analysis.steering.splitting import FEWEST_TO_SPLIT, Half, split_documents
 from lantm_core.analysis.topics.building import named_topics
 from lantm_core.analysis.topics.edits import replay
-from lantm_core.data.changes import AddTopic, Change, Exclude, ExcludeTopic, Split, of_kind
+from lantm_core.data.changes import (
+    AddTopic,
+    BringBack,
+    Change,
+    Exclude,
+    ExcludeTopic,
+    Split,
+    of_kind,
+)
 from lantm_core.data.corpus import Exclusion
 from lantm_core.data.topics import Edit, Topics
 from lantm_core.errors import LantmError
@@ -101,13 +109,23 @@ class Plan:
         leaving = [id for exclusion in self.exclusions for id in exclusion.ids]
         return ~self.parent.run.corpus.documents["id"].isin(leaving).to_numpy()
 
+    @cached_property
+    def returning(self) -> set[str]:
+        """The ids of the excluded documents that are brought back."""
+        asked = {id for change in of_kind(BringBack, self.changes) for id in change.ids}
+        return asked & {id for one in self.parent.run.corpus.report.exclusions for id in one.ids}
+
+    @property
+    def documents(self) -> int:
+        return int(self.stays.sum()) + len(self.returning)
+
     def halves(self, number: int) -> tuple[Half, Half]:
         """In the parent's rows, so that a preview shows just what the refit starts from."""
         return _halves(self.parent.run, self._to_split(number).tobytes())
 
     def check(self, topics: int | None = None, arriving: int = 0) -> None:
         """Refuse what can't be fitted. `topics` stands in for the parent's K."""
-        left = int(self.stays.sum()) + arriving
+        left = self.documents + arriving
         if both := set(self.dropped) & set(self.splits):
             raise LantmError(f"Topic {min(both)} can't be both split and excluded. Choose one.")
         topics = (topics or len(self.parent.every)) + self.more_topics

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from lantm_core.analysis.steering.exclusions import RETRACTED
 from lantm_core.data.corpus import ImportReport
 from lantm_core.export.corpus_tables import IMPORT_FILES
 from lantm_core.jobs.tasks.importing import ImportTask
@@ -17,6 +18,7 @@ from lantm_core.ui.data.look_up import fetched_files
 from lantm_core.ui.data.merges import merges_section
 from lantm_core.ui.data.network import link_choices, network_section
 from lantm_core.ui.data.vocabulary import vocabulary_section
+from lantm_core.ui.refit.first_fit import retraction_notice
 from lantm_core.ui.shared import jobs, navigation
 from lantm_core.ui.shared.state import kept_tabs
 from lantm_core.ui.shared.widgets import download, literal, notice
@@ -52,8 +54,10 @@ def files(draft: Draft | None, request: Request, outcome: Outcome) -> None:
     # What concerns one file is shown beside it.
     beside_files = (*(f"{file.name}: " for file in report.files), "Left out: ") if report else ()
     for warning in report.warnings if report else []:
-        if not warning.startswith(beside_files):
+        if not warning.startswith((*beside_files, RETRACTED)):
             notice(warning)
+    if draft:
+        retraction_notice(draft)
     with st.container(key="more-drop" if request.names else "own-drop"):
         changes.drop_zone("More files")
 

@@ -8,13 +8,15 @@ from lantm_core.data.settings import TextSettings
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
 from lantm_core.project.drafts import TEXT_CONTROLS, Draft
+from lantm_core.readers.sources import Source
+from lantm_core.readers.word_lists import read_thesaurus
 from lantm_core.text import count_words
 from lantm_core.text.stream import document_frequency
 from lantm_core.ui.shared.forms import settings_fields
-from lantm_core.ui.shared.state import kept
+from lantm_core.ui.shared.state import kept, remember
 from lantm_core.ui.shared.widgets import literal, notice
 
-_LISTS = ("stop_words", "keep_words", "language")
+_LISTS = ("stop_words", "drop_words", "synonyms", "keep_words", "language")
 _LIMITS = ("min_documents", "max_share", "max_words")
 _SWITCHES = ("lemmatize", "phrases", "keep_stop_words", "pretokenized")
 _COUNTED_AT_ONCE = 10_000  # more documents than this are counted only when asked for
@@ -37,10 +39,28 @@ def vocabulary_section(draft: Draft) -> None:
 def _text_controls(draft: Draft) -> None:
     first = TextSettings.checked(**draft.first_text_options)
     settings_fields(draft, first, _LISTS, TEXT_CONTROLS)
+    _thesaurus(draft)
     with st.expander("Frequency limits"):
         settings_fields(draft, first, _LIMITS, TEXT_CONTROLS)
     with st.expander("Lemmas, phrases and stop words"):
         settings_fields(draft, first, _SWITCHES, TEXT_CONTROLS)
+
+
+def _thesaurus(draft: Draft) -> None:
+    """Its lines are added to the synonyms above, where they can be read and changed."""
+    turn = st.session_state.setdefault("thesaurus-uploads", 0)
+    with st.expander("VOSviewer thesaurus"):
+        if not (file := st.file_uploader("A thesaurus file", key=f"thesaurus-{turn}")):
+            return
+        try:
+            more = read_thesaurus(Source(file.name, file.getvalue()))
+        except LantmError as error:
+            notice(str(error), "error")
+            return
+    together = dict.fromkeys([*draft.text_options.get("synonyms", ()), *map(str.strip, more)])
+    remember(draft, f"{TEXT_CONTROLS}-synonyms", ", ".join(together))
+    st.session_state["thesaurus-uploads"] += 1
+    st.rerun()
 
 
 @st.cache_data(max_entries=8, show_spinner="Counting words")

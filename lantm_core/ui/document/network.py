@@ -31,7 +31,7 @@ def citation_network(project: Project, row: int) -> None:
         cites, citing = np.array_split(everyone, 2)
         heads = (f"Linked to {len(everyone):,}", "")
     sides = [_most_cited_by_topic(project, rows) for rows in (cites, citing)]
-    picture = ego_network_svg(numbers[row], numbers[sides[0]], numbers[sides[1]])
+    picture = ego_network_svg(numbers[row], numbers[sides[0]], numbers[sides[1]], project.topics)
     left, right = ("".join(document_link(corpus, other) for other in rows) for rows in sides)
     # Streamlit strips inline SVG, and HTML clips long titles better than SVG does.
     st.html(

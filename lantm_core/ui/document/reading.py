@@ -37,7 +37,7 @@ def tinted_text(project: Project, row: int) -> None:
             parts.append(
                 f'{escape(text[done:start])}<mark data-topic="{number}" '
                 f'title="{escape(topics.labels[topics.column(number)])}" '
-                f'style="--topic:{topic_colour(number)}">{escape(text[start:end])}</mark>'
+                f'style="--topic:{topic_colour(number, topics)}">{escape(text[start:end])}</mark>'
             )
             done = end
     st.html(f'<div class="tinted-text">{"".join(parts)}{escape(text[done:])}</div>')

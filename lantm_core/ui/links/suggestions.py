@@ -66,7 +66,9 @@ def pair_table(project: Project, pairs: pd.DataFrame, with_source: bool = True) 
         lead = f"<p>{document_link(corpus, source)}</p>" if with_source else ""
         pair = f"{lead}<p>{_direction(corpus, source, target)}{document_link(corpus, target)}</p>"
         shared = (
-            topic_chip(topics.numbers[column], topics.labels[column]) if column >= 0 else "",
+            topic_chip(topics.numbers[column], topics.labels[column], topics)
+            if column >= 0
+            else "",
             f"<small>Words:</small> {escape(words)}" if words else "",
             f"<small>Neighbours:</small> {neighbours}" if neighbours else "",
         )

@@ -57,7 +57,7 @@ def missed_list(project: Project, topic: int | None, sifting: Sifting) -> None:
     citers = citing_documents(corpus, found["work"])
     items = [_item(project, *parts) for parts in zip(found["topic"], works, citers, strict=True)]
     sections = (
-        f"<h3>{topic_chip(number, topics.labels[topics.column(number)])}</h3>"
+        f"<h3>{topic_chip(number, topics.labels[topics.column(number)], topics)}</h3>"
         f"<ol>{''.join(group['item'])}</ol>"
         for number, group in found.assign(item=items).groupby("topic")
     )

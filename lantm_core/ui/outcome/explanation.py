@@ -75,7 +75,7 @@ def _topic_reasons(project: Project, predictions: Predictions, row: int) -> None
     scale, style = (100, "+.1f") if predictions.classes else (1, "+,.2g")
     by_topic = {
         f"<small>{'More' if reasons.is_more[t] else 'Less'} of</small>"
-        + topic_chip(topics.numbers[t], topics.labels[t]): scale * reasons.topics[t]
+        + topic_chip(topics.numbers[t], topics.labels[t], topics): scale * reasons.topics[t]
         for t in np.argsort(-np.abs(reasons.topics))[:_SHOWN]
     }
     left, right = st.columns([3, 2], gap="large")

@@ -3,6 +3,8 @@
 import streamlit as st
 
 from lantm_core.ui.shared.navigation import open_document, open_topic
+from lantm_core.ui.shared.session import current_project
+from lantm_core.ui.shared.steering import toggle_word
 
 _SCRIPT = """
 // Streamlit adds one entry to the history for a new query and another for a new path, so Back
@@ -42,6 +44,8 @@ export default function ({ setTriggerValue }) {
     if (download) return failures.observe(download, { childList: true });
     const wantsTab = event.ctrlKey || event.metaKey || event.shiftKey;
     if (wantsTab && event.target.closest("a")) return;
+    const word = event.target.closest("[data-word]");
+    if (word) return setTriggerValue("opened", { ...word.dataset });
     const marked = event.target.closest("[data-topic], [data-document]");
     if (marked) {
       event.preventDefault();
@@ -64,8 +68,13 @@ _listener = st.components.v2.component("clicks", js=_SCRIPT)
 
 
 def follow_clicks() -> None:
-    """Make links of `data-topic="NUMBER"`, `data-document="ROW"` and `plots.topic_link` labels."""
+    """Make links of `data-topic="NUMBER"`, `data-document="ROW"` and `plots.topic_link` labels.
+
+    A click on `data-word="COLUMN"` drops that word at the next refit, or keeps it after all.
+    """
     opened = _listener(key="clicks", on_opened_change=lambda: None).opened or {}
+    if "word" in opened and (project := current_project()):
+        toggle_word(project, int(opened["word"]))
     if "document" in opened:
         open_document(int(opened["document"]))
     if "topic" in opened:

@@ -15,10 +15,10 @@ from lantm_core.ui.shared.navigation import address
 
 def document_list(project: Project, rows: Rows, notes: Sequence[str] | None = None) -> None:
     """Each row with its main topic's colour, its year, and its entry of `notes`."""
-    corpus, numbers = project.run.corpus, project.topics.main_numbers
+    corpus, topics = project.run.corpus, project.topics
     items = (
-        f'<li style="--topic:{topic_colour(numbers[row])}">{document_link(corpus, row)}'
-        f"<small>{escape(note)}</small></li>"
+        f'<li style="--topic:{topic_colour(topics.main_numbers[row], topics)}">'
+        f"{document_link(corpus, row)}<small>{escape(note)}</small></li>"
         for row, note in zip(rows, [""] * len(rows) if notes is None else notes, strict=True)
     )
     st.html(f'<ul class="document-list">{"".join(items)}</ul>')

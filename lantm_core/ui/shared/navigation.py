@@ -25,6 +25,7 @@ _PAGES = {
     "train": _Page("Start", "Train", "play_circle"),
     "field": _Page("Explore", "The field", "bar_chart"),
     "topics": _Page("Explore", "Topics", "category"),
+    "refit": _Page("Explore", "Refit", "refresh"),
     "map": _Page("Explore", "Map", "hub"),
     "document": _Page("Explore", "Document", "article"),
     "links": _Page("Explore", "Predicted links", "add_link"),

@@ -24,7 +24,7 @@ def share_bars(topics: Topics, series: Mapping[str, NDArray[np.floating]], most:
         number = topics.numbers[column]
         bars = "".join(_bar(values[column], peaks.max()) for values in series.values())
         lines.append(
-            f'<button data-topic="{number}" style="--topic:{topic_colour(number)}">'
+            f'<button data-topic="{number}" style="--topic:{topic_colour(number, topics)}">'
             f"<b>{escape(topics.labels[column])}</b>{bars}</button>"
         )
     return f'<div class="share-bars" style="--series:{len(series)}">{"".join(lines)}</div>'

@@ -10,28 +10,39 @@ import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
+from lantm_core.analysis.memo import remembered
 from lantm_core.analysis.steering.exclusions import LONGEST_REASON, by_rows, checked_reason
 from lantm_core.analysis.steering.plan import Plan
 from lantm_core.analysis.steering.seeds import new_topic
 from lantm_core.analysis.topics.edits import LONGEST_NAME
-from lantm_core.data.changes import Change, DropWords, ExcludeTopic, Split
+from lantm_core.data.changes import Change, DropWords, ExcludeTopic, Split, of_kind
 from lantm_core.data.settings.typed import entries
 from lantm_core.errors import LantmError
 from lantm_core.project.changes import add_changes, as_parent, pending_changes, take_back
 from lantm_core.project.project import Project
+from lantm_core.run import Run
+from lantm_core.ui.shared import navigation
+from lantm_core.ui.shared.state import forget
 from lantm_core.ui.shared.widgets import literal, notice
 
 _WIDTH = 380
 
 
-def propose(project: Project, make: Callable[[], Change | Sequence[Change]]) -> None:
-    """Add what `make` returns and draw the page again, or say here why it can't be added."""
+def propose(
+    project: Project, make: Callable[[], Change | Sequence[Change]], clearing: Sequence[str] = ()
+) -> None:
+    """Add what `make` returns, empty the kept controls in `clearing`, and draw the page again.
+
+    Or else say here why it can't be added.
+    """
     try:
         made = make()
         add_changes(project, *(made if isinstance(made, Sequence) else [made]))
     except LantmError as error:
         notice(str(error), "error")
     else:
+        forget(project, *clearing)
+        st.session_state["proposals"] = st.session_state.get("proposals", 0) + 1
         st.toast("Added to the changes. They are made when you press Refit.")
         st.rerun()
 
@@ -102,6 +113,32 @@ def drop_words(
             propose(project, lambda: [DropWords(words=(word,)) for word in chosen])
 
 
+def word_buttons(project: Project, words: Sequence[str]) -> str:
+    """HTML. A click drops a word, and another keeps it after all."""
+    dropped = {w for change in of_kind(DropWords, pending_changes(project)) for w in change.words}
+    columns = _word_columns(project.run)
+    buttons = (
+        f'<button data-word="{columns[word]}" aria-pressed="{str(word in dropped).lower()}" '
+        f'title="{"Keep" if word in dropped else "Drop"} this word">{escape(word)}</button>'
+        for word in words
+    )
+    return f'<p class="refit-words">{"".join(buttons)}</p>'
+
+
+def toggle_word(project: Project, column: int) -> None:
+    change = DropWords(words=tuple(project.run.vocabulary.words[column : column + 1]))
+    if change in pending_changes(project):
+        take_back(project, change)
+    elif change.words:
+        add_changes(project, change)
+
+
+def waiting_link(project: Project) -> None:
+    """For the sidebar, so that no change is forgotten."""
+    if count := len(pending_changes(project)):
+        navigation.link("refit", f"{count} change{'s wait' if count > 1 else ' waits'}: refit")
+
+
 def add_topic(
     project: Project,
     key: str,
@@ -128,6 +165,11 @@ def add_topic(
         )
         if st.button("Add the topic", type="primary", key=f"{key}-add"):
             propose(project, lambda: new_topic(name, entries(typed), ids))
+
+
+@remembered
+def _word_columns(run: Run) -> dict[str, int]:
+    return {word: column for column, word in enumerate(run.vocabulary.words)}
 
 
 def _reason_field(reason: str, key: str) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Literal
 import plotly.graph_objects as go
 import streamlit as st
 
+from lantm_core.data.topics import Topics
 from lantm_core.errors import LantmError
 from lantm_core.plots.palette import topic_colour
 from lantm_core.ui import downloads
@@ -30,9 +31,10 @@ def notice(text: str, kind: Literal["info", "warning", "error", "success"] = "in
     st.html(f'<div class="lantm-notice lantm-{kind}" role="{role}">{words}</div>')
 
 
-def topic_chip(number: int, label: str) -> str:
+def topic_chip(number: int, label: str, topics: Topics | None = None) -> str:
     """HTML for a topic's colour and label. A click on it opens the topic."""
-    dot = f'<span class="lantm-dot" style="background:{topic_colour(number)}"></span>'
+    colour = topic_colour(number, topics)
+    dot = f'<span class="lantm-dot" style="background:{colour}"></span>'
     return f'<button class="lantm-chip" data-topic="{number}">{dot}{escape(label)}</button>'
 
 

@@ -59,7 +59,7 @@ def _suggestion(project: Project) -> None:
 
 def _card(topics: Topics, number: int, name: str, own: list[int]) -> str:
     columns = list(map(topics.column, own))
-    chips = "".join(topic_chip(topics.numbers[c], topics.labels[c]) for c in columns)
+    chips = "".join(topic_chip(topics.numbers[c], topics.labels[c], topics) for c in columns)
     return (
         f'<article style="--topic:{topic_colour(number)}"><header><h3>{escape(name)}</h3>'
         f"<b>{topics.shares[columns].sum():.1%}</b></header>{chips}</article>"

@@ -52,7 +52,7 @@ def rising_and_fading(project: Project, topics: Topics) -> None:
         _headed(trends, topics),
         f"{topics.noun}_trends.csv",
     )
-    _topic_figure(topics, trend_intervals_figure(trends), "trend-intervals")
+    _topic_figure(topics, trend_intervals_figure(trends, topics), "trend-intervals")
 
 
 def by_year(project: Project, topics: Topics) -> None:
@@ -68,7 +68,7 @@ def by_year(project: Project, topics: Topics) -> None:
         _headed(shares, topics),
         f"{topics.noun}_shares_by_year.csv",
     )
-    _topic_figure(topics, timelines_figure(shares, drawn), "timelines")
+    _topic_figure(topics, timelines_figure(shares, drawn, topics=topics), "timelines")
 
 
 def between_topics(project: Project, topics: Topics) -> None:
@@ -175,8 +175,10 @@ def _topic_figure(topics: Topics, figure: go.Figure, key: str) -> None:
 
 
 def _flow_table(flow: pd.DataFrame, topics: Topics) -> None:
-    chip = (lambda _, label: escape(label)) if isinstance(topics, Themes) else topic_chip
-    chips = dict(zip(topics.numbers, map(chip, topics.numbers, topics.labels), strict=True))
+    chips = {
+        number: escape(label) if isinstance(topics, Themes) else topic_chip(number, label, topics)
+        for number, label in zip(topics.numbers, topics.labels, strict=True)
+    }
     lines = "".join(
         f"<tr><td>{chips[row.citing]}</td><td><em>→ cites</em>{chips[row.cited]}</td>"
         f"<td>{row.citations:,}×</td></tr>"

@@ -69,12 +69,13 @@ def _view(
     rows = shown_rows(len(run.corpus))
     order = np.argsort(-run.corpus.times_cited[rows], kind="stable")
     frames = aligned_frames(_sweep, topics, run.fit.theta)
+    own = _project.topics if topics == len(run.fit.phi) else None  # only then are they its numbers
     return {
         "symbol": SYMBOLS[name],
         "ends": _ENDS[name],
         "current": Trial.of(_sweep.base).weight,
         "isCurrentSize": topics == _sweep.base.topics,
-        "colours": [topic_colour(number) for number in range(1, topics + 1)],
+        "colours": [topic_colour(number, own) for number in range(1, topics + 1)],
         "rows": rows[order].tolist(),
         "titles": run.corpus.headings.iloc[rows[order]].str[:140].tolist(),
         "frames": [

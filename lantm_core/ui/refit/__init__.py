@@ -1,0 +1,1 @@
+"""The sections of the Refit page, and what steers a first training."""
