@@ -48,8 +48,14 @@ class TopicModel:
 
     @property
     def topics(self) -> pd.DataFrame:
-        """topic, name, share, coherence, words."""
+        """topic, name, share, coherence, words, documents, and three typical titles."""
         return tables.topics_table(self._project)
+
+    @property
+    def themes(self) -> pd.DataFrame | None:
+        """As `topics`, for the themes that `group` made; None without any."""
+        themes = self._project.themes
+        return tables.themes_table(self._project, themes) if themes else None
 
     @property
     def topic_words(self) -> pd.DataFrame:
@@ -95,8 +101,12 @@ class TopicModel:
     def hide(self, *topics: int) -> None:
         self._project.add_edit(Edit(action="hide", topics=topics))
 
+    def group(self, theme: str, *topics: int) -> None:
+        """Put topics in the theme of that name. An empty name takes them out of theirs."""
+        self._project.add_edit(Edit(action="group", topics=topics, name=theme))
+
     def undo(self) -> None:
-        """Take back the latest rename, merge or hide."""
+        """Take back the latest rename, merge, hide or group."""
         self._project.undo_edit()
 
     def refit(self, *, progress: Progress = silent, **options: Any) -> "TopicModel":

@@ -106,16 +106,22 @@ class _Reading:
         """ "Journal" and the like, where the texts use them mostly in names."""
         return self.among(_VENUES) & (self._capitals[self.lemmas.ids] > 0.5)
 
-    def typed(self, *words: str) -> Marks:
-        """Where the text has one of these English words."""
-        found = np.array([form.lower() in words for form in self.stream.forms])
-        return np.asarray(found[self.stream.ids] & (self.language == "en"))
-
     @cached_property
     def after_a(self) -> Marks:
         """In a run of content words that follows "a" or "an"."""
         is_gap = self.lemmas.roles[self.lemmas.ids] < Role.IN_PHRASES
-        return self.typed("a", "an")[np.maximum.accumulate(np.arange(len(is_gap)) * is_gap)]
+        gaps = self.stream.ids[np.maximum.accumulate(np.arange(len(is_gap)) * is_gap)]
+        is_a = np.array([form.lower() in ("a", "an") for form in self.stream.forms])
+        return np.asarray(is_a[gaps] & (self.language == "en"))
+
+    @cached_property
+    def is_verb(self) -> Marks:
+        """As "teach" is, where "teaching" is commoner."""
+        uses = Counter[str]()
+        for form, count in zip(self.stream.forms, np.bincount(self.stream.ids), strict=False):
+            uses[form.lower()] += count
+        verbs = [uses[form.lower() + "ing"] > uses[form.lower()] for form in self.stream.forms]
+        return np.array(verbs)[self.stream.ids]
 
     def plural(self, word: str, place: int) -> str | None:
         """The authors' plural of the `word` at `place`, if they have one."""
@@ -175,8 +181,6 @@ class Phrases:
             *words, last = (reading.stream.forms[form].lower() for form in row)
             spellings[(*words, last.removesuffix("-"))] += count
         usual = spellings.most_common(1)[0][0]
-        if spellings[gerund := (*usual[:-1], usual[-1] + "ing")] >= _PLURAL * len(places):
-            usual = gerund  # "teaching" is a subject, and "teach" is not
         words = [reading.in_case(word, places[:, n]) for n, word in enumerate(usual)]
         if plural and (several := reading.plural(usual[-1], places[0, -1])):
             is_one = reading.after_a[places[:, 0]] & reading.ends_phrase[places[:, -1]]
@@ -251,7 +255,7 @@ def _candidates(reading: _Reading) -> pd.DataFrame:
     no_noun = reading.language == "en"
     no_noun &= np.array([bool(_NO_NOUN.search(form.lower())) for form in reading.stream.forms])
     last = outer & ~no_noun[reading.stream.ids]
-    ends = reading.ends_phrase & ~np.roll(reading.typed("to"), 1)  # not "what to teach"
+    ends = reading.ends_phrase
     in_keywords = reading.sections % 3 == _KEYWORDS
 
     found: list[pd.DataFrame] = []
@@ -263,6 +267,7 @@ def _candidates(reading: _Reading) -> pd.DataFrame:
         content = content | (roles[end] == Role.CONTENT)
         is_keyword = in_keywords[at] & (ids[at - 1] == 0) & (ids[end + 1] == 0)
         fits = (np.bincount(codes, is_keyword) > 1)[codes] | (sound & last[end])
+        fits &= ~reading.is_verb[at] if length == 1 else True
         goes_on = (np.bincount(codes) > 1)[codes]
         kept = fits & content & goes_on & ~after_tie[at]
         use = {"phrase": codes * (MOST_WORDS + 2) + length, "start": at, "ends": ends[end]}

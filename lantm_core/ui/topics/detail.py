@@ -85,7 +85,7 @@ def _facts(project: Project, number: int) -> None:
 def _words(project: Project, number: int) -> None:
     literal("Words", "heading")
     weight = st.slider(
-        "Relevance λ: from peculiar to this topic (0) to frequent in it (1)",
+        "Relevance λ: lower values favour words that are peculiar to this topic",
         0.0,
         1.0,
         DEFAULT_WEIGHT,

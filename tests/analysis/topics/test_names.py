@@ -60,8 +60,8 @@ def namer_of(*topics, **options):
             ("Cancer incidence in {}", "On {}.", "Cancer mortality"),
             "Cancer incidence and mortality",
         ),
-        (("On {}", "We read about tea, in the Journal of Tea, and we drink tea."), "Tea"),
-        (("What to teach in {}", "It is the children's. They are in schools."), "Schools"),
+        (("On {}", "We read about tea, in the Journal of Tea, and more of tea."), "Tea"),
+        (("To teach in {}", "On teaching. It is the children's. Of teaching."), "Teaching"),
         (("GREEN ROOFS IN THE {}", "WE STUDY GREEN ROOFS."), "Green roofs"),
     ],
 )
