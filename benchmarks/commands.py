@@ -1,6 +1,7 @@
 """Run `lantm` as a user would, in a fresh process, and measure it."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -14,12 +15,18 @@ Costs = dict[str, float]
 _SECONDS_BETWEEN_LOOKS = 0.1
 
 
-def run(*arguments: object, folder: Path | None = None) -> Costs:
-    """Seconds from start to exit, and the peak of resident memory summed over its processes."""
+def run(*arguments: object, folder: Path | None = None, checkout: Path | None = None) -> Costs:
+    """Seconds from start to exit, and the peak of resident memory summed over its processes.
+
+    checkout: another version of the project, to run in place of this one.
+    """
     command = [sys.executable, "-m", "lantm_core", *map(str, arguments)]
+    environment = os.environ | ({"PYTHONPATH": str(checkout.resolve())} if checkout else {})
     with tempfile.TemporaryFile() as log:
         started, peak = time.perf_counter(), 0
-        process = subprocess.Popen(command, cwd=folder, stdout=log, stderr=log)
+        process = subprocess.Popen(
+            command, cwd=folder or checkout, env=environment, stdout=log, stderr=log
+        )
         while process.returncode is None:
             peak = max(peak, _resident_bytes(process.pid))
             with suppress(subprocess.TimeoutExpired):

@@ -1,17 +1,21 @@
 """How long `lantm import` takes, and how that grows. It makes its own files.
 
-    python -m benchmarks.import_speed [SCALE]
+    python -m benchmarks.import_speed [SCALE] [--released CHECKOUT]
 
-SCALE multiplies every size: 0.1 gives a quick trial.
+SCALE multiplies every size: 0.1 gives a quick trial. CHECKOUT is a folder with an earlier version,
+which is run on the same files.
 """
 
+import argparse
 import json
-import sys
+import shutil
 import tempfile
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from benchmarks.commands import run
 from benchmarks.tables import print_table
@@ -25,7 +29,9 @@ def phrases(rng: np.random.Generator, count: int, length: int) -> pd.Series:
     """Made-up words with the skewed frequencies of real ones."""
     words = np.array(["".join(parts) for parts in rng.choice(SYLLABLES, (20_000, 3))], object)
     drawn = (len(words) ** rng.random((count, length), np.float32)).astype(np.int32) - 1
-    return pd.Series([" ".join(words[row]) for row in drawn], dtype="str").str.capitalize()
+    vocabulary, space = pa.array(words, pa.large_string()), pa.scalar(" ", pa.large_string())
+    joined = pc.binary_join_element_wise(*map(vocabulary.take, drawn.T), space)
+    return pd.Series(pd.array(pc.ascii_capitalize(joined), dtype="str"))
 
 
 def write_scopus(folder: Path, size: int) -> list[str]:
@@ -33,7 +39,8 @@ def write_scopus(folder: Path, size: int) -> list[str]:
     rng, count = np.random.default_rng(0), size * REFERENCES * 2
 
     def numbers(low: int, high: int) -> pd.Series:
-        return pd.Series(rng.integers(low, high, count)).astype("str")
+        digits = pa.array(rng.integers(low, high, count)).cast(pa.large_string())
+        return pd.Series(pd.array(digits, dtype="str"))
 
     works = pd.DataFrame(
         {
@@ -67,7 +74,14 @@ def write_plain(folder: Path, size: int) -> list[str]:
     return ["d.csv", "--links", "l.csv"]
 
 
-def main(scale: float) -> None:
+def measure(arguments: list[str], folder: Path, checkout: Path | None = None) -> dict[str, float]:
+    costs = run("import", *arguments, "--out=out", folder=folder, checkout=checkout)
+    found = json.loads((folder / "out/report.json").read_bytes())["citations"]
+    shutil.rmtree(folder / "out")
+    return {"citations found": found} | costs
+
+
+def main(scale: float, released: Path | None) -> None:
     cases = [
         (f"Scopus CSV, {REFERENCES} references each", write_scopus, (5_000, 50_000)),
         (f"Plain table, {LINKS} links each", write_plain, (20_000, 200_000)),
@@ -77,11 +91,19 @@ def main(scale: float) -> None:
         for size in (round(size * scale) for size in sizes):
             with tempfile.TemporaryDirectory() as temporary:
                 folder = Path(temporary)
-                costs = run("import", *write(folder, size), "--out=out", folder=folder)
-                found = json.loads((folder / "out/report.json").read_bytes())["citations"]
-            rows.append({"input": name, "records": size, "citations found": found} | costs)
-    print_table(pd.DataFrame(rows), 1)
+                arguments = write(folder, size)
+                row = measure(arguments, folder)
+                if released:
+                    before = measure(arguments, folder, released)
+                    row |= {f"released: {key}": value for key, value in before.items()}
+                    row["time ratio"] = row["command s"] / before["command s"]
+                    row["memory ratio"] = row["peak GB"] / before["peak GB"]
+            rows.append({"input": name, "records": size} | row)
+    print_table(pd.DataFrame(rows), 2)
 
 
 if __name__ == "__main__":
-    main(float(sys.argv[1]) if len(sys.argv) > 1 else 1)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scale", type=float, nargs="?", default=1)
+    parser.add_argument("--released", type=Path)
+    main(**vars(parser.parse_args()))

@@ -66,15 +66,18 @@ def plain(cells: pd.Series) -> pd.Series:
 
 
 def only_letters(cells: pd.Series, breaks: bytes = b"") -> pd.Series:
-    """The second half, on all cells at once, between which goes a byte that no text has."""
-    if cells.empty:
-        return cells
-    folded = joined_bytes(cells, b"\xff").translate(*_byte_tables(breaks))
-    texts = pc.split_pattern(pa.array([folded], pa.large_binary()), b"\xff").flatten()
-    return _series(texts.view(pa.large_string()), cells)
+    """The second half, on all cells at once."""
+    return split_bytes(joined_bytes(cells).translate(*_byte_tables(breaks)), cells)
 
 
-def joined_bytes(cells: pd.Series, separator: bytes) -> bytes:
+def split_bytes(joined: bytes, like: pd.Series) -> pd.Series:
+    """The inverse of `joined_bytes`."""
+    texts = pc.split_pattern(pa.array([joined], pa.large_binary()), b"\xff").flatten()
+    return _series(texts.view(pa.large_string())[: len(like)], like)
+
+
+def joined_bytes(cells: pd.Series, separator: bytes = b"\xff") -> bytes:
+    """The cells in UTF-8, by default with a byte between them that no text has."""
     texts = arrow(cells).view(pa.large_binary())
     as_one_list = pa.LargeListArray.from_arrays([0, len(texts)], texts)
     return bytes(pc.binary_join(as_one_list, pa.scalar(separator, texts.type))[0].as_buffer())

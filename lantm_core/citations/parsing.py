@@ -1,61 +1,30 @@
-"""The parts of a reference, in the styles that databases export and that people write.
+"""Whole columns of references as tables of their parts."""
 
-Web of Science   Author A, 2019, J X, V1, P5, DOI 10.1000/a
-Scopus, old      Author, A., Author, B., Title (2019) J X, 1 (2), pp. 5-9
-Scopus, new      Author A.; Author B., Title, J X, 1, 2, pp. 5-9, (2019)
-Scopus, names    Author, Anna, Title, J X, 1, 2, pp. 5-9, (2019)
-Dimensions       [Author, A.; Author, B.]|[ids]|J X|2019|1|2|5-9|10.1000/a|pub.1000000001|7
-APA              Author, A., & Author, B. (2019). Title. J X, 1(2), 5-9.
-"""
-
-import re
-from typing import NamedTuple
+from collections import deque
+from collections.abc import Iterator
+from itertools import islice
 
 import pandas as pd
 
 from lantm_core.citations.authors import first_surnames
+from lantm_core.citations.endpoints import Rows
 from lantm_core.citations.keys import (
     database_id,
     each_once,
     first_page,
     fold,
+    joined_bytes,
     normal_doi,
     only_letters,
     plain,
+    split_bytes,
 )
+from lantm_core.citations.styles import LONGEST_REFERENCE, Parts, parse_joined
 
-LONGEST_REFERENCE = 2_000
 _PUNCTUATION = b',.;()"?!'
-
-_YEAR = r"(1[5-9]\d\d|20\d\d)"
-_CAPITAL = r"[^\W\da-zß-ÿ_]"
-_INITIALS = rf"(?:{_CAPITAL}\.?[ -]{{0,2}}){{1,4}}(?:(?<=\.){_CAPITAL}\.){{0,2}}"
-_SURNAME = r"[^,;:()\d]{2,40}"
-_NAMES = re.compile(rf"(?:(?:{_SURNAME},? {_INITIALS}(?:,? Jr\.?)?|[Ee]t al\.?)[,;] )*+")
-_FULL_NAME = rf"{_SURNAME}, {_CAPITAL}\w+(?:[ -]{_CAPITAL}\w*\.?){{0,2}}"
-_FULL_NAMES = re.compile(rf"(?:{_FULL_NAME}; )*+{_FULL_NAME}, (?=\D.*, )")
-_DIMENSIONS = re.compile(r"\[([^|]*)\]\|[^|]*\|([^|]*)\|(\d{4})?\|([^|]*)\|[^|]*\|([^|]*)")
-_WEB_OF_SCIENCE = re.compile(
-    rf"(?:([^,]*(?:, {_INITIALS})?), )?{_YEAR}, ([^,]*)"
-    r"(?:, V(\w+)[^,]*)?(?:, (?:[Pp]|ARTN )(\w+))?"
-)
-_APA = re.compile(
-    rf"([^()]*)\({_YEAR}[a-z]?\)\. ([^.?!]*)[.?!]? ?([^,]*)(?:, (\d+)(?:\(\w+\))?(?:, (\w+))?)?"
-)
-_YEAR_LAST = re.compile(rf"\({_YEAR}\)\.?$")
-_YEAR_INSIDE = re.compile(rf"\({_YEAR}\) (.*?)(?:, (\d+)\b|, ,|, pp?\. |$)")
-_ANY_YEAR = re.compile(rf"\b{_YEAR}\b")
-_PAGE = re.compile(r" (?:pp?\. ?|[Aa]rt\. [Nn]o\. )(\w+)")
-_NUMBERS = re.compile(r"pp?\. |\w?\d[\d–-]*(?:$| ?\(| ?[Pp][Aa][Rr][Tt]| ?[Ss][Uu][Pp][Pp]| LN)")
-
-
-class Parts(NamedTuple):
-    authors: str = ""
-    year: str = ""
-    title: str = ""
-    source: str = ""
-    volume: str = ""
-    page: str = ""
+_BATCH = 20_000
+_WORTH_A_PROCESS = 100_000
+_IDLE_SECONDS = 30  # after which a worker ends, even if its parent was killed
 
 
 def parse_references(references: pd.Series) -> pd.DataFrame:
@@ -65,9 +34,34 @@ def parse_references(references: pd.Series) -> pd.DataFrame:
     are also the folded title, and the folded reference as `letters`, and as `pieces` with a space
     at each punctuation mark. The volume and the page are folded, and kept as printed too.
     """
-    rows = [parse_reference(reference) for reference in references.tolist()]
-    columns = dict(zip(Parts._fields, zip(*rows, strict=True), strict=False))
-    parts = pd.DataFrame(columns, references.index, list(Parts._fields), dtype="str")
+    return _table(references, parse_joined(joined_bytes(references)))
+
+
+def parse_in_batches(references: pd.Series, rows: Rows) -> Iterator[pd.DataFrame]:
+    """`parse_references` of these rows, indexed by their places in `rows`.
+
+    If there are many, a second process works a little ahead of the caller.
+    """
+    places = (pd.RangeIndex(len(rows))[at : at + _BATCH] for at in range(0, len(rows), _BATCH))
+    batches = (pd.Series(references.array.take(rows[place]), place) for place in places)
+    if len(rows) < _WORTH_A_PROCESS:
+        yield from map(parse_references, batches)
+        return
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    with ProcessPoolExecutor(1, timeout=_IDLE_SECONDS) as pool:
+        sent = ((batch, pool.submit(parse_joined, joined_bytes(batch))) for batch in batches)
+        first, ahead = next(batches), deque(islice(sent, 2))
+        yield parse_references(first)  # while the other process starts
+        while ahead:
+            batch, columns = ahead.popleft()
+            ahead.extend(islice(sent, 1))
+            yield _table(batch, columns.result())
+
+
+def _table(references: pd.Series, columns: list[bytes]) -> pd.DataFrame:
+    named = zip(Parts._fields, columns, strict=True)
+    parts = pd.DataFrame({name: split_bytes(column, references) for name, column in named})
     whole = references
     if (references.str.len() > LONGEST_REFERENCE).any():
         whole = references.str[:LONGEST_REFERENCE]
@@ -85,48 +79,3 @@ def parse_references(references: pd.Series) -> pd.DataFrame:
         volume=fold(parts["volume"]),
         page=each_once(first_page, parts["page"]),
     )
-
-
-def parse_reference(reference: str) -> Parts:
-    if " " not in reference:
-        return Parts()
-    reference = reference[:LONGEST_REFERENCE]
-    if reference[0] == "[" and (found := _DIMENSIONS.match(reference)):
-        authors, source, year, volume, page = found.groups("")
-        return Parts(authors, year, "", source, volume, page)
-    if not reference.endswith(")") and (found := _WEB_OF_SCIENCE.match(reference)):
-        authors, year, source, volume, page = found.groups("")
-        # It writes "Author Anna" where it has a given name.
-        authors = re.sub(r"^(\w{4,}) \w[a-z]+\.?$", r"\1", authors)
-        return Parts(authors, year, "", source, volume, page)
-    if "). " in reference and (found := _APA.match(reference)):
-        return Parts(*found.groups(""))
-    return _scopus(reference)
-
-
-def _scopus(reference: str) -> Parts:
-    names = _NAMES.match(reference)
-    if names and not names[0]:
-        names = _FULL_NAMES.match(reference)
-    authors = names[0] if names else ""
-    rest, authors = reference[len(authors) :], authors.rstrip(",; ")
-    page = found[1] if (found := _PAGE.search(rest)) else ""
-    if found := _YEAR_LAST.search(rest, max(0, len(rest) - 7)):
-        return Parts(authors, found[1], *_title_source_volume(rest[: found.start()]), page)
-    if found := _YEAR_INSIDE.search(rest):
-        title, source, volume = rest[: found.start()].strip(", "), found[2], found[3] or ""
-        if not (title or volume or page):  # a book's title stands where a journal's would
-            title, source = source, ""
-        return Parts(authors, found[1], title, source, volume, page)
-    found = _ANY_YEAR.search(rest)
-    return Parts(authors, found[1] if found else "", *_title_source_volume(rest)[:2], "", page)
-
-
-def _title_source_volume(text: str) -> tuple[str, str, str]:
-    """From `Title, J X, 1, 2, pp. 5-9`, of which any part may be missing."""
-    pieces, volume = text.rstrip(", ").split(", "), ""
-    while len(pieces) > 1 and _NUMBERS.match(pieces[-1]):
-        number = pieces.pop()
-        volume = "" if number.startswith("p") else number.split()[0]
-    source = pieces.pop() if len(pieces) > 1 or volume else ""
-    return ", ".join(pieces), source, volume

@@ -11,7 +11,7 @@ from lantm_core.citations import outside
 from lantm_core.citations.endpoints import RULES, UNMATCHED, Rows, look_up, match_names
 from lantm_core.citations.keys import DATABASE_ID, DOI, arrow, normal_doi
 from lantm_core.citations.matching import Matcher
-from lantm_core.citations.parsing import parse_references
+from lantm_core.citations.parsing import parse_in_batches
 from lantm_core.data.progress import Progress, Step
 
 _BATCH = 20_000
@@ -86,10 +86,8 @@ def _match(
     with_doi = records[records["doi"].ne("")].drop_duplicates(["doi", "document"])
     shared_dois = with_doi["doi"][with_doi["doi"].duplicated()].unique()  # such as a supplement's
     parts, keys = [], []
-    for start in range(0, len(rows), _BATCH):
-        progress(Step("Matching references", start, len(rows)))
-        batch = references.array.take(rows[start : start + _BATCH])
-        parsed = parse_references(pd.Series(batch, pd.RangeIndex(start, start + len(batch))))
+    for parsed in parse_in_batches(references, rows):
+        progress(Step("Matching references", int(parsed.index[0]), len(rows)))
         open_ = (documents[parsed.index] < 0) & parsed["reference"].str.contains(" ", regex=False)
         if open_.any():
             matcher = matcher or Matcher(records)

@@ -17,7 +17,7 @@ from lantm_core.data.settings import ImportSettings
 def command(files: tuple[Path, ...], links: tuple[Path, ...], out: Path, **options: Any) -> None:
     """Merge FILES into one corpus with its citation graph, and write it as tables."""
     from lantm_core.data.progress import Step
-    from lantm_core.export.corpus_tables import IMPORT_FILES, import_summary
+    from lantm_core.export.corpus_tables import import_summary, write_import_files
     from lantm_core.export.folder import IMPORT, replacing
     from lantm_core.pipeline.import_reports import file_summary
     from lantm_core.pipeline.importing import import_corpus
@@ -27,8 +27,7 @@ def command(files: tuple[Path, ...], links: tuple[Path, ...], out: Path, **optio
         corpus = import_corpus(files, links, ImportSettings.checked(**given(options)), progress)
         progress(Step("Writing the files"))
         with replacing(out, IMPORT) as staging:
-            for name, make_bytes in IMPORT_FILES.items():
-                (staging / name).write_bytes(make_bytes(corpus))
+            write_import_files(corpus, staging)
     for warning in corpus.report.warnings:
         warn(warning)
     for file in corpus.report.files:

@@ -3,13 +3,14 @@
 import json
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lantm_core.data.corpus import Corpus
-from lantm_core.export.csv import csv_bytes
+from lantm_core.export.csv import csv_bytes, write_csv
 from lantm_core.pipeline.import_reports import isolated
 
 _FIRST_COLUMNS = ["id", "title", "text", "year", "doi", "authors", "journal"]
@@ -64,10 +65,20 @@ def _report(corpus: Corpus) -> bytes:
     return json.dumps(import_summary(corpus), indent=1).encode()
 
 
+_TABLES = {
+    "documents.csv": documents_table,
+    "links.csv": links_table,
+    "duplicates.csv": duplicates_table,
+    "outside_works.csv": outside_works_table,
+}
 IMPORT_FILES: dict[str, Callable[[Corpus], bytes]] = {
-    "documents.csv": partial(_csv, documents_table),
-    "links.csv": partial(_csv, links_table),
-    "duplicates.csv": partial(_csv, duplicates_table),
-    "outside_works.csv": partial(_csv, outside_works_table),
+    **{name: partial(_csv, table) for name, table in _TABLES.items()},
     "report.json": _report,
 }
+
+
+def write_import_files(corpus: Corpus, folder: Path) -> None:
+    """`IMPORT_FILES`, without ever holding a whole file in memory."""
+    for name, table in _TABLES.items():
+        write_csv(table(corpus), folder / name)
+    (folder / "report.json").write_bytes(_report(corpus))

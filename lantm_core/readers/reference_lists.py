@@ -14,6 +14,7 @@ _BARE_NAME = re.compile(
 )
 _OPENS_WITH_NAME = re.compile(rf"{_SURNAME},? {_INITIALS},")
 _YEAR = re.compile(r"\b(?:1[5-9]|20)\d\d\b")
+_AFTER_YEAR = re.compile(r"; (?<=\((?:19|20)\d\d\); )")
 # Old DOIs end in ";2-X", and HTML entities in ";".
 _SEMICOLON = re.compile(r";(?<!&amp;)(?<!&lt;)(?<!&gt;)(?!2-\S\b|2-#)")
 _NO_REFERENCES = {"", "NA", "N/A", "n/a", "nan", "None", "null", "-"}
@@ -46,7 +47,9 @@ def _pieces(cell: str) -> list[str]:
     if re.fullmatch(r"\[\s*(?:['\"\d].*)?\]", cell, re.DOTALL):  # a list printed by a program
         items = re.findall(r"'([^']*)'|\"([^\"]*)\"|([^\s,\[\]]+)", cell)
         return ["".join(item) for item in items]
-    pieces = [piece.strip() for piece in _SEMICOLON.split(cell)]
+    if "\n" not in cell and len(runs := _AFTER_YEAR.split(cell)) > 1:
+        return [one for run in runs for one in _references_in(run)]
+    pieces = _between_semicolons(cell)
     if cell.count("\n") >= len(pieces):
         return [line.rstrip("; ") for line in cell.split("\n")]
     if len(pieces) > 1:
@@ -58,9 +61,20 @@ def _pieces(cell: str) -> list[str]:
     return ids if all(re.search(r"\d", one) for one in ids) else pieces
 
 
+def _between_semicolons(text: str) -> list[str]:
+    return [piece.strip() for piece in _SEMICOLON.split(text)]
+
+
+def _references_in(run: str) -> list[str]:
+    """As `_rejoin`, and faster where only authors stand before semicolons, as is usual."""
+    *names, last = run.split("; ")
+    is_one = ";" not in last and all(map(_is_bare_name, names))
+    return [run] if is_one else _rejoin(_between_semicolons(run))
+
+
 @lru_cache(maxsize=100_000)
 def _is_bare_name(piece: str) -> bool:
-    return bool(_BARE_NAME.fullmatch(piece))
+    return len(piece) < 60 and bool(_BARE_NAME.fullmatch(piece))
 
 
 def _rejoin(pieces: list[str]) -> list[str]:
@@ -68,8 +82,8 @@ def _rejoin(pieces: list[str]) -> list[str]:
     references: list[list[str]] = []
     after_name = unfinished = False
     for piece in pieces:
-        is_name = len(piece) < 60 and _is_bare_name(piece)
-        has_year = not is_name and bool(_YEAR.search(piece[-6:]) or _YEAR.search(piece))
+        is_name = _is_bare_name(piece)
+        has_year = not is_name and bool(_YEAR.search(piece))
         if after_name or (unfinished and not is_name and not _OPENS_WITH_NAME.match(piece)):
             references[-1].append(piece)
             unfinished = not has_year

@@ -9,7 +9,8 @@ from lantm_core.citations.authors import first_surnames
 from lantm_core.citations.coupling import coupled_pairs
 from lantm_core.citations.keys import fold, fold_text, normal_doi
 from lantm_core.citations.matching import Matcher
-from lantm_core.citations.parsing import parse_reference, parse_references
+from lantm_core.citations.parsing import parse_in_batches, parse_references
+from lantm_core.citations.styles import parse_reference
 from lantm_core.data.settings import ImportSettings
 from lantm_core.pipeline.import_documents import known_records
 from lantm_core.pipeline.importing import import_corpus
@@ -174,6 +175,15 @@ def test_the_quick_look_passes_every_reference_that_matches(cited, length):
 @given(st.lists(st.text("Aé ÿ<i>&amp;ß.\0漢", max_size=12), max_size=5))
 def test_folding_a_column_is_folding_each_cell(cells):
     assert fold(column(*cells)).tolist() == list(map(fold_text, cells))
+
+
+def test_a_second_process_parses_as_the_first_does(monkeypatch):
+    monkeypatch.setattr("lantm_core.citations.parsing._BATCH", 3)
+    monkeypatch.setattr("lantm_core.citations.parsing._WORTH_A_PROCESS", 4)
+    cited = column(*(style.format(p=p) for style in STYLES.values() for p in PAPERS[:2]), "", "ÿ")
+    batches = list(parse_in_batches(cited, np.arange(len(cited))))
+    assert len(batches) > 4
+    pd.testing.assert_frame_equal(pd.concat(batches), parse_references(cited))
 
 
 def outside_works(*references):

@@ -1,11 +1,12 @@
 import gzip
 import json
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
 import torch
-from huggingface_hub import constants
+from huggingface_hub import constants, errors
 
 from lantm_core import models
 from lantm_core.data.progress import silent
@@ -93,6 +94,19 @@ def test_without_a_network_the_message_offers_none(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path))
     with pytest.raises(VectorsError, match=r"network.*--vectors none"):
         word_vectors(MULTILINGUAL_VECTORS, ["tree"])
+
+
+@pytest.mark.parametrize(
+    ("kind", "cause"),
+    [(errors.GatedRepoError, "is gated"), (errors.RepositoryNotFoundError, "If it is private")],
+)
+def test_a_closed_model_is_told_from_a_failed_download(monkeypatch, kind, cause):
+    def download(name, file, **options):
+        raise kind("401", response=Mock(headers={}))
+
+    monkeypatch.setattr(hub, "hf_hub_download", download)
+    with pytest.raises(VectorsError, match=f"{cause}.*hf auth login"):
+        hub.model_folder("owner/model", silent)
 
 
 def test_a_download_shows_its_size_and_can_be_cancelled(monkeypatch):

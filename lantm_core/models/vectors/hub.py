@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from huggingface_hub import hf_hub_download
-from huggingface_hub.errors import RemoteEntryNotFoundError, RepositoryNotFoundError
+from huggingface_hub.errors import GatedRepoError, RemoteEntryNotFoundError, RepositoryNotFoundError
 from tqdm import tqdm
 
 from lantm_core.data.progress import Progress, Step
@@ -50,8 +50,16 @@ def _download(name: str, progress: Progress) -> Path:
     progress(Step("Asking Hugging Face for the language model"))
     try:
         paths = [hf_hub_download(name, file, tqdm_class=Bar) for file in _FILES]
-    except RepositoryNotFoundError:
-        raise VectorsError(f"Hugging Face has no public model {name}. Check its name.") from None
+    except GatedRepoError:
+        raise VectorsError(
+            f"The model {name} is gated. Accept its terms on its Hugging Face page, and sign in "
+            "on this machine with `hf auth login`."
+        ) from None
+    except RepositoryNotFoundError:  # the answer is the same for a private one
+        raise VectorsError(
+            f"Hugging Face has no public model {name}. Check its name. If it is private, sign in "
+            "on this machine with `hf auth login`."
+        ) from None
     except RemoteEntryNotFoundError:
         raise VectorsError(
             f"The model {name} can't be used, since it lacks one of {', '.join(_FILES)}."
