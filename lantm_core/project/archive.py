@@ -1,5 +1,6 @@
 """The project file: a project's folder as one zip."""
 
+import json
 import re
 import tempfile
 import zipfile
@@ -9,6 +10,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import IO
 
+import numpy as np
 import pyarrow.parquet as pq
 
 from lantm_core.data.limits import MEGABYTE, check_limit
@@ -20,6 +22,7 @@ from lantm_core.project.store import JSON, SUFFIXES, TABLE
 # Only names that we write ourselves: no part is empty, hidden, absolute or "..".
 _MEMBER = re.compile(rf"(\w[\w.=+-]*/){{0,8}}\w[\w.=+-]*({'|'.join(map(re.escape, SUFFIXES))})")
 _MAX_MEMBERS = 100_000
+_CONTENTS = "contents.json"  # each other member's CRC-32. Format 1 has none
 
 
 def pack(project: Project, target: Path | IO[bytes]) -> None:
@@ -30,6 +33,7 @@ def pack(project: Project, target: Path | IO[bytes]) -> None:
                 # Parquet is compressed already, and float arrays hardly shrink.
                 method = zipfile.ZIP_DEFLATED if path.suffix == JSON else zipfile.ZIP_STORED
                 archive.write(path, name, method)
+        archive.writestr(_CONTENTS, json.dumps(_checksums(archive), indent=1))
     project.extras.check_exists()  # last, since another tab may delete it meanwhile
 
 
@@ -53,9 +57,13 @@ def unpack(source: Path | IO[bytes], name: str, folder: Path) -> Project:
         _check_format(archive, name)
         if len(members) > _MAX_MEMBERS or not all(_MEMBER.fullmatch(m.filename) for m in members):
             raise _foreign(name)
-        archive.extractall(staging, members)
+        archive.extractall(staging, [one for one in members if one.filename != _CONTENTS])
         _check_tables(staging, name)
         trial = Project(staging)
+        if _CONTENTS in archive.namelist():
+            _check_contents(archive, name)
+        else:
+            _try_extras(trial)
         _ = trial.manifest, trial.topics
         trial.extras.read_all()
     project = Project(folder)
@@ -105,6 +113,36 @@ def _check_format(archive: zipfile.ZipFile, name: str) -> None:
             f"{name} was saved by a newer LANTM Explorer (format {version}; this one reads up to "
             f"{FORMAT_VERSION}). Upgrade to open it."
         )
+
+
+def _checksums(archive: zipfile.ZipFile) -> dict[str, int]:
+    members = (one for one in archive.infolist() if not one.is_dir())
+    return {one.filename: one.CRC for one in members if one.filename != _CONTENTS}
+
+
+def _check_contents(archive: zipfile.ZipFile, name: str) -> None:
+    """A zip's own checksums miss what was lost or changed before it was zipped again."""
+    listed = json.loads(archive.read(_CONTENTS))
+    if changed := sorted({member for member, _ in listed.items() ^ _checksums(archive).items()}):
+        raise LantmError(
+            f"{name} is damaged: its part {changed[0][:80]} is not as it was saved. Download or "
+            "copy the .lantm file again."
+        )
+
+
+def _try_extras(project: Project) -> None:
+    """Without checksums, only using them shows whether they are whole."""
+    from lantm_core.project.layouts import has_layout, read_layout
+    from lantm_core.project.stability import topic_stability
+    from lantm_core.project.sweeps import tuning_account
+
+    tuning_account(project)
+    topic_stability(project)
+    for layout in ("umap", "force"):
+        if has_layout(project, layout):
+            positions = read_layout(project, layout)
+            if positions.shape != (len(project.run.corpus), 2) or not np.isfinite(positions).all():
+                raise ValueError("the map does not match the documents")
 
 
 def _check_tables(folder: Path, name: str) -> None:

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from lantm_core.data.fit import Floats, Predictions, TopicFit
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.pipeline.dataset import assemble_dataset
-from lantm_core.project.corpus_files import read_corpus, write_corpus
+from lantm_core.project.corpus_files import are_rows, has_columns, read_corpus, write_corpus
 from lantm_core.project.ranking_files import read_ranking, write_ranking
 from lantm_core.project.store import Store
 from lantm_core.run import Run, RunRecord
@@ -50,7 +50,10 @@ def read_run(store: Store) -> Run:
     if not (
         fit.theta.shape == fit.text_theta.shape == (len(corpus), topics)
         and fit.phi.shape == (topics, shape[1])
-        and suggestions[["source", "target"]].stack().between(0, len(corpus) - 1).all()
+        and (fit.predictions is None or len(fit.predictions.values) == len(corpus))
+        and all(np.isfinite(one).all() for one in (fit.theta, fit.text_theta, fit.phi, counts.data))
+        and has_columns(suggestions, "", "source target rank score")
+        and are_rows(suggestions[["source", "target"]], len(corpus))
     ):
         raise ValueError("the model does not match the documents")
     dataset = assemble_dataset(corpus, vocabulary, counts, record.settings)

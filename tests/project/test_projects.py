@@ -20,8 +20,9 @@ from lantm_core.project.workspace import Workspace
 
 
 def members(data):
+    """Without the list of contents, as in format 1, so that the other checks are reached."""
     with zipfile.ZipFile(BytesIO(data)) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+        return {name: archive.read(name) for name in archive.namelist() if name != "contents.json"}
 
 
 def zipped(files):
