@@ -123,6 +123,7 @@ def row(case: str, size: int, measure: Callable[[int], tuple[float, str]]) -> di
     measure(10)  # loads what it needs
     (small, _), (large, outcome) = measure(size), measure(10 * size)
     times = {"s": small, "s at ten times the size": large, "ratio": large / small}
+    print(f"{case}: {small:.2f} s, {large:.2f} s", file=sys.stderr)
     return {"case": case, "size": size} | times | {"outcome": outcome}
 
 

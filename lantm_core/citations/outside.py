@@ -19,7 +19,7 @@ Hashes = NDArray[np.uint64]  # 0 for none
 DESCRIPTION = ["reference", "doi", "title", "authors", "year", "journal", "volume", "page"]
 
 # What Web of Science writes when it knows nothing of a work.
-_PLACEHOLDER = r"(?:anonymous)?(?:\d{4})?(?:notitlecaptured|thesis|communication|arxiv)?"
+_PLACEHOLDER = r"(?:anonymous)?(?:[0-9]{4})?(?:notitlecaptured|thesis|communication|arxiv)?"
 # Some journals put cited titles in quotes, and the export keeps them.
 _QUOTED = r'^[“"]([^“”"]*?),?[”"]$'
 _INITIAL = r"^[^,;]*?,? (?P<x>\p{Lu})"

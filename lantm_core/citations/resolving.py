@@ -13,6 +13,7 @@ from lantm_core.citations.keys import DATABASE_ID, DOI, arrow, normal_doi
 from lantm_core.citations.matching import Matcher
 from lantm_core.citations.parsing import parse_in_batches
 from lantm_core.data.progress import Progress, Step
+from lantm_core.numerics.patterns import contains
 
 _BATCH = 20_000
 _SHORT = 100  # a longer reference is no id, though it may hold one
@@ -105,12 +106,12 @@ def _by_identifier(
 ) -> tuple[Rows, np.ndarray]:
     documents, rules = np.full(len(rows), -1), np.full(len(rows), UNMATCHED)
     is_short = references.str.len() <= max(_SHORT, records["id"].str.len().max())
-    likely = np.flatnonzero((is_short | references.str.contains(_IDENTIFIER)).to_numpy()[rows])
+    likely = np.flatnonzero((is_short | contains(references, _IDENTIFIER)).to_numpy()[rows])
     spellings = pd.Series(references.array.take(rows[likely]), likely)
     documents[likely], rules[likely] = match_names(spellings, records, by_title=False)
     # Web of Science lists several DOIs where it isn't sure.
     several = spellings[documents[likely] < 0]
-    several = several[several.str.contains(f"{DOI}.* {DOI}")]
+    several = several[contains(several, f"{DOI}.* {DOI}")]
     dois = normal_doi(several.str.findall(DOI).explode().astype("str"))
     found = look_up(dois, records["doi"], records["document"].to_numpy())
     documents[dois.index[found >= 0]], rules[dois.index[found >= 0]] = found[found >= 0], 1

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 
 import pandas as pd
 
+from lantm_core.numerics.patterns import contains
 from lantm_core.readers.addresses import (
     affiliations,
     corresponding_addresses,
@@ -98,7 +99,7 @@ def _notices(table: Table, titles: pd.Series) -> pd.Series:
     notices = pd.Series("", index=titles.index, dtype="str")
     for notice, (type_, mark) in reversed(_NOTICES.items()):
         found = types.str.contains(rf"(?i)(?:^|[;|] ?)(?:{type_})(?:$|[;|])")
-        found |= titles.str.contains(f"(?i){mark}")
+        found |= contains(titles, "(?i)" + mark.replace(r"\W", r"[^\pL\pN]"))
         notices = notices.mask(found | (is_retracted & (notice == "retracted paper")), notice)
     return notices
 

@@ -8,6 +8,8 @@ import re
 
 import pandas as pd
 
+from lantm_core.numerics.patterns import contains
+
 _ATTRIBUTES = r"""(?:\s++[\w:-]++=(?:"[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++))*+\s*+/?"""
 _TYPESETTING = r"i|em|italic|sub|sup|inf|scp|sc|(?:jats|mml):[\w-]++"
 _INLINE = (
@@ -39,7 +41,7 @@ _TYPESET = rf"(?i)(?:<|&lt;)/(?:{_TYPESETTING.replace('++', '+')})(?:>|&gt;)"
 
 def without_markup(cells: pd.Series, only_typeset: bool = False) -> pd.Series:
     """only_typeset: leave alone any cell that lacks italics, subscripts or a publisher's tags."""
-    marked = cells.str.contains(_TYPESET if only_typeset else r"<[A-Za-z/]|&#?\w+;")
+    marked = contains(cells, _TYPESET if only_typeset else r"<[A-Za-z/]|&#?\w+;")
     return cells.mask(marked, cells[marked].map(_plain)) if marked.any() else cells
 
 

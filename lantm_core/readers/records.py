@@ -94,7 +94,7 @@ def _clean(fields: pd.DataFrame, table: Table) -> None:
             fields[role] = without_markup(fields[role], only_typeset=not _lists_papers(table))
         fields[role] = plain_characters(fields[role])
     if table.database is not None:
-        fields["title"] = fields["title"].str.replace(r"\s*[\r\n]\s*", " ", regex=True)
+        fields["title"] = fields["title"].str.replace("[ \t]*[\r\n][ \t\r\n]*", " ", regex=True)
     fields["text"] = fields["text"].mask(fields["text"].str.fullmatch(_NO_ABSTRACT), "")
 
 

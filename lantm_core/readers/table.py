@@ -17,6 +17,8 @@ REFERENCE_END = "␞"
 _MISSING = ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"]
 _LISTS = ("authors", "keywords", "author_keywords", "index_keywords", "document_type")
 _MOST_SPARSE_COLUMNS = 200
+# With \s, pandas would use Python's engine, which takes quadratic time on a run of spaces.
+_LIST_BREAK = "[ \t\xa0\u3000]*[;；\r\n][ \t\xa0\u3000;；\r\n]*"
 
 
 @dataclass(eq=False)
@@ -89,7 +91,7 @@ class Table:
             change = regex.compile(rewrite[0]).sub
             cells = cells.map(lambda cell: change(rewrite[1], cell).strip()).astype("str")
         if role in _LISTS:
-            cells = cells.str.replace(r"\s*[;；\r\n][\s;；]*", "; ", regex=True).str.strip("; ")
+            cells = cells.str.replace(_LIST_BREAK, "; ", regex=True).str.strip("; ")
         return cells
 
     def _missing(self, role: str, cells: pd.Series) -> list[str]:

@@ -164,7 +164,7 @@ def without(corpus: Corpus, exclusions: Sequence[Exclusion]) -> Corpus:
 
 def _types(corpus: Corpus) -> pd.Series:
     cells = corpus.documents.reindex(columns=["document_type"], fill_value="")["document_type"]
-    types = cells.astype("str").str.split(r"\s*[;|]\s*", regex=True).explode().astype("str")
+    types = cells.astype("str").str.split("[;|]", regex=True).explode().astype("str").str.strip()
     types = types[types.ne("")]
     # Scopus writes "Book chapter" and Web of Science "Book Chapter".
     return types.groupby(types.str.casefold()).transform("first")
