@@ -65,3 +65,12 @@ def test_a_model_clears_up_after_itself(files):
 def test_a_bad_setting_is_named(files, settings, cause):
     with pytest.raises(lantm.LantmError, match=cause):
         lantm.train(files[0], **settings)
+
+
+def test_topics_are_grouped_into_themes(model):
+    assert model.themes is None
+    model.group("Most", 1, 2, 4)
+    assert model.themes[["name", "topics"]].to_numpy().tolist() == [
+        ["Most", "1; 2; 4"],
+        ["Other topics", "3"],
+    ]

@@ -21,21 +21,22 @@ _PIECES = re.compile(r"""[^\s!"'(),./:;?\[\]_\u2010-\u201f-]+""")  # C++ and C# 
 _SEARCHED = ("title", "text", "authors", "doi", "id")
 
 
-def typical_documents(run: Run, topics: Topics, number: int, count: int) -> Rows:
-    """The rows with the most of a topic, in their own words as well as with their links."""
-    return largest(_typicality(run, topics, number), count)
-
-
 def topic_documents(run: Run, topics: Topics, number: int) -> Rows:
-    """Every document whose main topic is `number`, the most typical first."""
-    own = np.flatnonzero(topics.main_numbers == number)
-    return own[largest(_typicality(run, topics, number)[own], len(own))]
+    """Every document whose main topic is `number`, the most typical first.
 
-
-def _typicality(run: Run, topics: Topics, number: int) -> NDArray[np.float64]:
+    typicality = (θ + θ^text) · likeness to the topic's other documents. Shares alone can't tell,
+    since many are nearly 1, and so is that of an odd paper that no other topic wants.
+    """
     column = topics.column(number)
-    worded = run.fit.text_theta[:, np.array(topics.members[column]) - 1].sum(axis=1)
-    return np.asarray((topics.theta[:, column] + worded) * word_evidence(run))
+    own = np.flatnonzero(topics.main == column)
+    texts, shares = run.dataset.tfidf[own], topics.theta[own, column]
+    likeness = np.maximum(texts @ (texts.T @ shares**2) - shares**2, 1e-3)
+    worded = run.fit.text_theta[own][:, np.array(topics.members[column]) - 1].sum(axis=1)
+    return own[largest((shares + worded) * likeness * word_evidence(run)[own], len(own))]
+
+
+def typical_documents(run: Run, topics: Topics, number: int, count: int) -> Rows:
+    return topic_documents(run, topics, number)[:count]
 
 
 def most_cited_documents(corpus: Corpus, topics: Topics, number: int, count: int) -> Rows:

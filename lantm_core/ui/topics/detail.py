@@ -109,7 +109,6 @@ def _documents(project: Project, number: int) -> None:
     literal("Most typical documents", "heading")
     shares = topics.theta[:, topics.column(number)]
     typical = typical_documents(project.run, topics, number, _LISTED)
-    typical = typical[np.argsort(-shares[typical], kind="stable")]
     document_list(project, typical, [f"{share:.0%}" for share in shares[typical]])
     cited = most_cited_documents(corpus, topics, number, _LISTED)
     if len(cited):
