@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from lantm_core.data.fit import Floats
 from lantm_core.export.tables import topic_columns
 from lantm_core.numerics.matrices import Rows
 from lantm_core.project.project import Project
@@ -13,3 +14,10 @@ def chosen_documents(project: Project, rows: Rows) -> pd.DataFrame:
     known = corpus.documents[["id", "title", "authors", "year", "journal", "doi"]].iloc[rows]
     known = known.reset_index(drop=True).assign(cited_by=corpus.times_cited[rows])
     return known.join(topic_columns(topics, topics.theta[rows]))
+
+
+def closest_table(project: Project, rows: Rows, cosines: Floats) -> pd.DataFrame:
+    """The result of a search by meaning, best first."""
+    table = chosen_documents(project, rows)
+    table.insert(2, "closeness", cosines)
+    return table

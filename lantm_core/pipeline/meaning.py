@@ -7,18 +7,9 @@ from lantm_core.data.corpus import Corpus
 from lantm_core.data.fit import Floats
 from lantm_core.data.progress import Progress
 from lantm_core.data.settings import ModelSettings
-from lantm_core.data.settings.vectors import ENGLISH_VECTORS, MULTILINGUAL_VECTORS, is_own
-from lantm_core.data.vocabulary import Vocabulary
+from lantm_core.data.settings.vectors import is_own
 from lantm_core.models.vectors import MeaningError, text_vectors
 from lantm_core.run import Run
-
-
-def with_encoder(settings: ModelSettings, vocabulary: Vocabulary) -> ModelSettings:
-    """These settings, with the encoder that `auto` means for the corpus's languages."""
-    if settings.meaning != "auto":
-        return settings
-    is_english = vocabulary.language == "en" and not vocabulary.other_languages
-    return settings.changed(meaning=ENGLISH_VECTORS if is_english else MULTILINGUAL_VECTORS)
 
 
 def corpus_meaning(

@@ -17,7 +17,8 @@ from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
 from lantm_core.pipeline.dataset import assemble_dataset
-from lantm_core.pipeline.meaning import corpus_meaning, with_encoder
+from lantm_core.pipeline.meaning import corpus_meaning
+from lantm_core.pipeline.meaning_advice import language_warnings, with_encoder
 from lantm_core.pipeline.ranking import with_ranking
 from lantm_core.run import Run, RunRecord, RunSettings
 from lantm_core.text import count_words
@@ -56,7 +57,7 @@ def build_dataset(
         )
     vocabulary, counts = count_words(corpus.texts, settings.text, progress)
     dataset = assemble_dataset(corpus, vocabulary, counts, settings)
-    meaning = corpus_meaning(corpus, with_encoder(settings.model, vocabulary), progress, known)
+    meaning = corpus_meaning(corpus, with_encoder(settings.model, corpus), progress, known)
     return vocabulary, replace(dataset, meaning=meaning)
 
 
@@ -68,7 +69,7 @@ def fit_run(
     progress: Progress = silent,
 ) -> Run:
     check_topics(settings.model.topics, dataset)
-    chosen = with_encoder(settings.model, vocabulary).for_language(vocabulary.language)
+    chosen = with_encoder(settings.model, corpus).for_language(vocabulary.language)
     settings = settings.changed(model=chosen)
     progress(Step("Starting the model"))
     fit = models.fit(dataset, settings.model, progress)
@@ -81,7 +82,7 @@ def fit_run(
         warnings=[
             *fit.warnings,
             *doubts(dataset, fit),
-            *vocabulary.warnings,
+            *language_warnings(corpus, vocabulary, fit, settings.model),
             *_warnings(corpus, dataset),
         ],
         names=Namer(corpus, vocabulary, fit).distinct_names(

@@ -17,6 +17,7 @@ _WORD = regex.compile(r"[\p{L}\p{M}]{2,}")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _HAN = regex.compile(r"\p{Han}")
 _HANGUL = regex.compile(r"\p{Hangul}")
+_NOT_LATIN = regex.compile(r"[^\P{L}\p{Latin}]")
 _CJK_SHARE = 0.1  # low, since the English in a Chinese or Japanese corpus is still read as English
 _FEWEST_STOP_WORDS = 3
 _STOP_WORD_SHARE = 0.1  # prose is well above this; lists of keywords are taken for English
@@ -31,6 +32,18 @@ def choose_language(texts: Sequence[str], asked: str | None) -> str:
             f"or choose one of {', '.join(LANGUAGES)}."
         )
     return asked.lower()
+
+
+def sampled_languages(texts: Sequence[str], most: int) -> dict[int, str]:
+    """The language of evenly spread texts, by row. One with too few clues is taken for English."""
+    rows = range(0, len(texts), max(1, -(-len(texts) // most)))
+    return {row: _language_of(texts[row][:_OPENING]) for row in rows}
+
+
+def _language_of(text: str) -> str:
+    """Titles have few function words, but their alphabet may still tell: "und" is unknown."""
+    code = _detect([text])
+    return "und" if code == "en" and len(_NOT_LATIN.findall(text)) > len(text) / 2 else code
 
 
 def _detect(sample: list[str]) -> str:

@@ -59,9 +59,9 @@ class ModelSettings(Settings):
     meaning: str = Field(
         "none",
         min_length=1,
-        title="Sentence encoder",
-        description="Also match texts by what they mean: a Hugging Face model's name or folder, "
-        "or none. auto picks a model for the languages.",
+        title="Use what the words mean",
+        description="Give a sentence encoder's name on Hugging Face, or its folder, or none. "
+        "auto picks one for the languages.",
     )
     model: str
 

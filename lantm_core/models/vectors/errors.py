@@ -14,4 +14,4 @@ class VectorsError(LantmError):
 
 
 class MeaningError(VectorsError):
-    remedy = "To train on the words alone, leave meaning off (--meaning none)."
+    remedy = "To train on the words alone, turn this off (--meaning none)."

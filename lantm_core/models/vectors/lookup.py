@@ -54,6 +54,12 @@ def text_vectors(
     return unpacked([known[key] for key in keys])
 
 
+def unread(source: str, texts: Sequence[str]) -> list[str]:
+    """The texts whose vectors are not in the cache. Finding out loads no model."""
+    known = Cache.of("meaning", source).recall(map(_key, texts))
+    return [text for text in texts if _key(text) not in known]
+
+
 def _key(text: str) -> str:
     """The cache holds no text."""
     return hashlib.sha256(" ".join(text.split()).encode(errors="replace")).hexdigest()[:32]

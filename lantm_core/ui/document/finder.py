@@ -7,6 +7,8 @@ from lantm_core.analysis.topics.bridges import bridges
 from lantm_core.analysis.topics.documents import search_documents
 from lantm_core.analysis.topics.relevance import largest
 from lantm_core.project.project import Project
+from lantm_core.ui.document.by_meaning import list_closest
+from lantm_core.ui.meaning.search import PLACEHOLDER, is_by_meaning, meaning_toggle
 from lantm_core.ui.shared.document_list import document_link, document_list
 from lantm_core.ui.shared.state import kept
 from lantm_core.ui.shared.widgets import literal, notice, topic_chip
@@ -16,13 +18,19 @@ _LISTED = 30
 
 def document_finder(project: Project) -> None:
     corpus = project.run.corpus
-    query = st.text_input(
-        "Search",
-        placeholder="Search titles, text, authors and DOIs",
-        icon=":material/search:",
-        label_visibility="collapsed",
-        **kept(project, "document-query"),
-    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        by_meaning = is_by_meaning(project)
+        query = st.text_input(
+            "Search",
+            placeholder=PLACEHOLDER if by_meaning else "Search titles, text, authors and DOIs",
+            icon=":material/search:",
+            label_visibility="collapsed",
+            **kept(project, "document-query"),
+        )
+        meaning_toggle(project)
+    if by_meaning and query.strip():
+        list_closest(project, query)
+        return
     if not query.strip() and _bridges(project):
         return
     found = search_documents(corpus, query)

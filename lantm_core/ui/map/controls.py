@@ -19,6 +19,13 @@ from lantm_core.numerics.matrices import Rows
 from lantm_core.plots import colouring
 from lantm_core.plots.map_scene import Look
 from lantm_core.project.project import Project
+from lantm_core.ui.meaning.search import (
+    PLACEHOLDER,
+    closest_documents,
+    has_meaning,
+    is_by_meaning,
+    meaning_toggle,
+)
 from lantm_core.ui.shared.state import kept, recall, remember
 
 _IN_DATABASE = "Citations in the database"
@@ -37,9 +44,11 @@ class Controls:
 def map_controls(project: Project) -> Controls:
     corpus = project.run.corpus
     linked = len(corpus.links) > 0
-    search, colour, size, layout = st.columns([3, 3, 2, 2], vertical_alignment="bottom")
-    with search:
-        found = _search(project)
+    widths = [4.5 if has_meaning(project) else 3, 3, 2, 2]
+    search, colour, size, layout = st.columns(widths, vertical_alignment="bottom")
+    with search, st.container(horizontal=True, vertical_alignment="bottom"):
+        query = _search_box(project)
+        meaning_toggle(project)
     colourings = _colourings(project)
     if project.themes and recall(project, "map-colour") is None:
         with suppress(LantmError):  # a full disk must not block the page
@@ -81,18 +90,26 @@ def map_controls(project: Project) -> Controls:
         links="Links" in shown,
         predicted="Predicted links" in shown,
     )
-    return Controls(arrangement == "Links", found, years, look)
+    return Controls(arrangement == "Links", _found(project, query), years, look)
 
 
-def _search(project: Project) -> Rows | None:
-    query = st.text_input(
+def _search_box(project: Project) -> str:
+    by_meaning = is_by_meaning(project)
+    query: str = st.text_input(
         "Search",
-        placeholder="Words, authors or a DOI",
+        placeholder=PLACEHOLDER if by_meaning else "Words, authors or a DOI",
         type="search",
-        live=True,
+        live=not by_meaning,  # half a sentence is not worth encoding
         **kept(project, "map-query"),
     )
-    return _best_first(project.run.corpus, query) if query.strip() else None
+    return query.strip()
+
+
+def _found(project: Project, query: str) -> Rows | None:
+    if query and is_by_meaning(project):
+        closest = closest_documents(project, query)
+        return None if closest is None else closest[0]
+    return _best_first(project.run.corpus, query) if query else None
 
 
 @remembered

@@ -11,6 +11,7 @@ from lantm_core.models.description import Model
 from lantm_core.pipeline.training import suggested_topics
 from lantm_core.plots.loss_curve import loss_curve
 from lantm_core.project.drafts import Draft, current_draft
+from lantm_core.ui.meaning.switch import meaning_switch
 from lantm_core.ui.server import dispatcher
 from lantm_core.ui.shared import navigation, session
 from lantm_core.ui.shared.forms import settings_fields
@@ -45,6 +46,7 @@ def model_options(draft: Draft) -> dict[str, Any]:
         options |= supervised_options(model, draft)
     else:
         options["xi"] = _xi_slider(draft)
+    options["meaning"] = meaning_switch(draft)
     with st.expander("More settings"):
         names = ["seed", "device"]
         if not supervised:

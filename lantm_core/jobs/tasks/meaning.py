@@ -1,0 +1,26 @@
+"""Encode a search, which takes torch and so can't be done by a page."""
+
+from typing import ClassVar
+
+from lantm_core.data.progress import Progress
+from lantm_core.errors import LantmError
+from lantm_core.jobs.task import ProjectTask
+from lantm_core.models.vectors import MeaningError
+from lantm_core.pipeline.meaning import new_meaning
+from lantm_core.project.queries import save_query_vector
+from lantm_core.project.workspace import Workspace
+
+
+class QueryTask(ProjectTask):
+    title: ClassVar[str] = "Searching by meaning"
+
+    query: str
+    encoder: str
+
+    def run(self, workspace: Workspace, progress: Progress) -> None:
+        project = workspace.project(self.project)
+        try:
+            vectors = new_meaning(project.run, [self.query], self.encoder, progress)
+        except MeaningError as error:
+            raise LantmError(f"{error.cause} The search by words needs no model.") from None
+        save_query_vector(project, self.query, vectors[0])
