@@ -60,10 +60,10 @@ def one_title(count: int) -> str:
 
 # For each case: the file's name, the smaller size, and its content at a size.
 CASES: dict[str, tuple[str, int, Callable[[int], str]]] = {
-    "A changelog, by lines": ("a.txt", 20_000, lambda n: lines(n, "Version 1.# fixed a bug. \n")),
-    "Documents that share a title, and cite it": ("a.csv", 1_000, one_title),
+    "A changelog, by lines": ("a.txt", 100_000, lambda n: lines(n, "Version 1.# fixed a bug. \n")),
+    "Documents that share a title, and cite it": ("a.csv", 3_000, one_title),
     "Documents that share a DOI": (
-        *("a.csv", 200),
+        *("a.csv", 1_000),
         lambda n: "title,text,doi\n" + "".join(f"{surname(i)},{i},10.1000/s\n" for i in range(n)),
     ),
     "Markdown with many [[": ("a.md", 200_000, lambda n: "[[" * n),
@@ -79,21 +79,25 @@ CASES: dict[str, tuple[str, int, Callable[[int], str]]] = {
         *("a.csv", 10_000),
         lambda n: "id,text\nx" + ",a" * n + lines(n, "\n#,a"),
     ),
-    "Long cells in a Scopus CSV": ("a.csv", 1_000, long_cells),
-    "Long lines in plain text": ("a.txt", 3_000, long_fields("#\n")),
-    "Long lines in Markdown": ("a.md", 3_000, long_fields("#\n")),
-    "Long lines in RIS": ("a.ris", 1_000, long_fields("TY  - JOUR\nTI  - #\nN1  - #\n#\nER  - \n")),
-    "Long lines in BibTeX": ("a.bib", 1_000, long_fields("@misc{a,\n title={#},\n author={#}}\n")),
+    "Long cells in a Scopus CSV": ("a.csv", 10_000, long_cells),
+    "Long lines in plain text": ("a.txt", 20_000, long_fields("#\n")),
+    "Long lines in Markdown": ("a.md", 20_000, long_fields("#\n")),
+    "Long lines in RIS": (
+        "a.ris",
+        10_000,
+        long_fields("TY  - JOUR\nTI  - #\nN1  - #\n#\nER  - \n"),
+    ),
+    "Long lines in BibTeX": ("a.bib", 10_000, long_fields("@misc{a,\n title={#},\n author={#}}\n")),
     "Long lines in Web of Science": (
-        *("a.txt", 1_000),
+        *("a.txt", 10_000),
         long_fields("PT J\nAU #\nTI #\nC1 #\nCR #\nER\n"),
     ),
     "Long lines in PubMed's text": (
-        *("a.txt", 1_000),
+        *("a.txt", 10_000),
         long_fields("1. J X. 2019;1:5.\n\n#\n\n#\n\n#\n\nPMID: 1\n\n"),
     ),
     "Long lines in Scopus's text": (
-        *("a.txt", 1_000),
+        *("a.txt", 10_000),
         long_fields("Scopus\n\n#\n#\n(2019) #\nREFERENCES: #\n\n"),
     ),
 }

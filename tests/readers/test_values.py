@@ -181,3 +181,14 @@ def test_one_very_wide_row_widens_no_other(load):
     assert "the first is row 202" in corpus.report.warnings[0]
     with pytest.raises(LantmError, match="LANTM_MAX_COLUMNS"):
         load({"a.csv": "\n".join(["id,text", "z" + ",y" * 100_000, *lines])})
+
+
+def test_long_runs_of_one_piece_are_read(load):
+    """With a pattern that is quadratic on them, these would take many minutes."""
+    spaces, dois = " " * 500_000, "10.1000/" * 50_000
+    header = "Title,Authors,References,EID\n"
+    corpus = load({"a.csv": f"{header}é{spaces}b,c{spaces}d,x {dois},2-s2.0-1\n"})
+    assert corpus.documents["title"][0].split() == ["é", "b"]
+    assert len(corpus.outside_works) == 1
+    brackets = "[[" * 200_000
+    assert load({"a.md": f"Moss {brackets}"}).documents["text"][0] == f"Moss {brackets}"
