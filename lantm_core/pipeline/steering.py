@@ -1,6 +1,6 @@
 """Fits that the researcher steers: a first one, a refit, and one that begins again."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +9,13 @@ from lantm_core.analysis.steering.exclusions import as_exclusions, without
 from lantm_core.analysis.steering.inheritance import inherit, parent_topics, recognise, trace
 from lantm_core.analysis.steering.plan import Parent, Plan, check_enough_left, check_names, in_order
 from lantm_core.analysis.steering.seeds import check_grown, find_seed
-from lantm_core.analysis.steering.starting import Strand, as_start, parent_strands, with_seeds
+from lantm_core.analysis.steering.starting import (
+    Strand,
+    as_start,
+    own_strands,
+    parent_strands,
+    with_seeds,
+)
 from lantm_core.data.changes import (
     AddTopic,
     Change,
@@ -28,7 +34,8 @@ from lantm_core.data.settings import ModelSettings, TextSettings
 from lantm_core.data.topics import Edit
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
-from lantm_core.pipeline.training import build_dataset, fit_run, with_suggested_topics
+from lantm_core.pipeline.meaning import with_encoder
+from lantm_core.pipeline.training import build_dataset, check_topics, fit_run, with_suggested_topics
 from lantm_core.run import Run, RunSettings, split_options
 
 
@@ -57,7 +64,7 @@ def first_fit(
     check_enough_left(len(whole), len(corpus), settings.model.topics)
     check_names(added, set())
     vocabulary, dataset = build_dataset(corpus, settings, progress, parent.run if parent else None)
-    run, strands = _fit(corpus, vocabulary, dataset, settings, [], added, progress)
+    run, strands = _fit(corpus, vocabulary, dataset, settings, None, added, progress)
     return descendant(run, whole, parent, tuple(changes), strands)
 
 
@@ -132,32 +139,43 @@ def _fit(
     vocabulary: Vocabulary,
     dataset: Dataset,
     settings: RunSettings,
-    strands: Sequence[Strand],
+    strands: Sequence[Strand] | None,
     added: Sequence[AddTopic],
     progress: Progress,
 ) -> tuple[Run, list[Strand]]:
-    """The run, and the strand that each of its topics grew from."""
-    if not (strands or added):
+    """The run, and the strand that each of its topics grew from. A first fit has none yet."""
+    if strands is None and not added:
         return fit_run(corpus, vocabulary, dataset, settings, progress), []
-    seeds = [find_seed(topic, corpus, vocabulary, dataset) for topic in added]
+    seeds, seconds = [find_seed(topic, corpus, vocabulary, dataset) for topic in added], 0.0
+    if strands is None:  # beside topics yet to be found, a seed would grow into a broad one
+        check_topics(settings.model.topics, dataset)
+        own = with_encoder(settings.model, vocabulary).for_language(vocabulary.language)
+        plain = models.fit(dataset, own.changed(topics=own.topics - len(added)), progress)
+        strands, seconds = own_strands(*models.describe(own).restart(plain)), plain.seconds
     strands = with_seeds(strands, seeds, settings.model.topics)
     started = replace(dataset, start=as_start(strands, *dataset.counts.shape))
+    run = fit_run(corpus, vocabulary, started, settings, progress)
     # Sweeps and stability fit the run's dataset from scratch.
-    run = replace(fit_run(corpus, vocabulary, started, settings, progress), dataset=dataset)
+    run = replace(run, dataset=dataset, fit=replace(run.fit, seconds=run.fit.seconds + seconds))
     strands = trace(strands, run.fit.theta)
     for column, strand in enumerate(strands):
         if strand.seed:
-            run.record.warnings.extend(check_grown(strand.seed, run.fit, column))
+            check_grown(strand.seed, run.fit, column)
+            run.record.warnings.extend(strand.seed.warnings)
     return run, strands
 
 
-def _lost(plan: Plan, strands: Sequence[Strand]) -> list[str]:
+def _lost(plan: Plan, strands: Sequence[Strand]) -> Iterator[str]:
+    heirs = {one.instead_of: one.seed.topic.name for one in strands if one.seed}
     numbers = set(plan.parent.every.numbers) - {*plan.dropped, *(one.parent for one in strands)}
-    return [
-        f"The earlier topic “{plan.parent.name(number)}” was not carried on: too few of its "
-        "documents were left, or fewer topics were asked for."
-        for number in sorted(numbers)
-    ]
+    for number in sorted(numbers):
+        yield f"The earlier topic “{plan.parent.name(number)}” " + (
+            f"was this theme already, so “{heirs[number]}” took its place, and the model found "
+            "one more topic by itself."
+            if number in heirs
+            else "was not carried on: too few of its documents were left, or fewer topics were "
+            "asked for."
+        )
 
 
 def _with_topics(settings: RunSettings, topics: int) -> RunSettings:

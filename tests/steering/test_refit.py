@@ -80,7 +80,14 @@ def test_a_seeded_theme_of_two_in_a_hundred_gets_its_topic(parent, is_refit):
     assert f1(model, DOCUMENTS, "violin", topic.topic) > 0.85
     assert len(model.topics) == 5
     assert not is_refit or pd.isna(topic.parent_topic)
-    assert any("grew without viola" in warning for warning in model.warnings)
+    assert any("grows without viola" in warning for warning in model.warnings)
+
+
+def test_a_seed_that_is_a_topic_already_takes_it_over(parent):
+    child = parent.refit(add_topic={"Markets": ["marketa", "marketb"]})
+    [topic] = child.topics.query("name == 'Markets'")["topic"]
+    assert f1(child, DOCUMENTS, "market", topic) > 0.95
+    assert len(child.topics) == 5
 
 
 def test_an_exclusion_can_be_taken_back_after_the_refit(parent, tmp_path):
@@ -163,6 +170,7 @@ def test_the_commands_of_the_methods_repeat_the_chain(saved, parent, tmp_path, m
         ("--years 1990-1995", "nearly everything: 0 of 400"),
         ("--years 2020-2010", "earlier one first"),
         ("--add-topic 'Fruit: banana, mango'", "doesn't support the topic “Fruit”"),
+        ("--add-topic 'Both: marketp, enginep'", "occur in unrelated documents"),
         ("--add-topic Fruit", "a colon"),
         ("--synonyms missing.txt", "missing.txt can't be opened"),
         ("--drop-type Review", "give no types"),

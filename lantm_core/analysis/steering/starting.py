@@ -15,6 +15,7 @@ from lantm_core.data.start import Start
 from lantm_core.data.vocabulary import Vocabulary
 
 _INTACT = 0.5  # a topic that keeps less of its documents than this begins from those that stay
+_SAME_THEME = 0.6
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +27,11 @@ class Strand:
     words: Floats | None = None
     parent: int | None = None
     seed: Seed | None = None
+    instead_of: int | None = None  # the parent's topic that a seed took over
+
+    @property
+    def size(self) -> float:
+        return 0 if self.shares is None else float(self.shares.sum())
 
 
 def parent_strands(
@@ -54,14 +60,31 @@ def parent_strands(
     return strands
 
 
+def own_strands(shares: Floats, words: Floats | None) -> list[Strand]:
+    """The topics of a first fit, to which seeds are then added."""
+    return [
+        Strand("new", own, None if words is None else words[k]) for k, own in enumerate(shares.T)
+    ]
+
+
 def with_seeds(strands: Sequence[Strand], seeds: Sequence[Seed], topics: int) -> list[Strand]:
-    """Exactly `topics`: the smallest kept ones give way, or new ones fill up."""
-    kept = [strand for strand in strands if strand.fate == "kept"]
-    kept.sort(key=lambda strand: float(np.sum(strand.shares)))  # type: ignore[arg-type]
-    spare = kept[: max(len(strands) + len(seeds) - topics, 0)]
-    chosen = [strand for strand in strands if strand not in spare]
-    chosen += [Strand("added", seed.members, seed=seed) for seed in seeds]
-    return (chosen + [Strand("new") for _ in range(topics)])[:topics]
+    """Exactly `topics`: the smallest kept ones give way, or new ones fill up.
+
+    A seed whose theme is a topic already takes that topic over, and doesn't cut it in two.
+    """
+    chosen = list(strands)
+    main = np.argmax([strand.shares for strand in strands], axis=0) if strands and seeds else -1
+    for seed in seeds:
+        for k, old in enumerate(strands):
+            is_free = chosen[k] is old and old.fate != "split"
+            if is_free and min(seed.gathered(main == k), seed.purity(main == k)) >= _SAME_THEME:
+                chosen[k] = Strand("added", old.shares, old.words, seed=seed, instead_of=old.parent)
+                break
+        else:
+            chosen.append(Strand("added", np.sqrt(seed.weights), seed=seed))
+    kept = sorted((one for one in chosen if one.fate == "kept"), key=lambda one: one.size)
+    spare = kept[: max(len(chosen) - topics, 0)]
+    return ([one for one in chosen if one not in spare] + [Strand("new")] * topics)[:topics]
 
 
 def as_start(strands: Sequence[Strand], documents: int, words: int) -> Start:

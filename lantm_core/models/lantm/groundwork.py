@@ -89,10 +89,11 @@ class Groundwork:
 
         if (start := self.dataset.start) is None:
             return singular(), None
-        basis, firmness = given_rows(start, self.text(), recipe)
-        if missing := topics - len(basis):
+        basis = given_rows(start, self.text())
+        firmness = pad(basis.new_full((len(basis),), recipe.firmness), (0, topics - len(basis)))
+        if topics > len(basis):
             basis = torch.cat([basis, unlike(singular(), basis)])
-        return basis, pad(firmness, (0, missing))
+        return basis, firmness
 
     def _smoother(self, xi: float, rounds: int) -> Smoother:
         """S spreads by √ξ, and then cuts the rows of SX to their median length.

@@ -9,8 +9,7 @@ class Recipe:
     smoothing_rounds: int = 4  # of averaging the texts over the links
     most_sweeps: int = 40
     background: float = 0.3  # the evenness from which a topic is no theme
-    firmness: float = 3.0  # λ: how much more a refit's starting topic counts than the texts do
-    seed_firmness: float = 1.0  # and one that starts from documents alone
+    firmness: float = 6.0  # λ: how much more a refit's starting topic counts than the texts do
     # Reading each text on its own.
     word_prior: float = 0.15  # β, added to each word's count in a topic of average size
     topic_prior: float = 0.02  # α, added to each topic's count in a document

@@ -8,11 +8,10 @@ from torch.nn.functional import normalize
 
 from lantm_core.data.start import Start
 from lantm_core.models.kernels import TINY, Sparse
-from lantm_core.models.lantm.recipe import Recipe
 
 
-def given_rows(start: Start, text: Sparse, recipe: Recipe) -> tuple[Tensor, Tensor]:
-    """(G, V) and their firmness (G,): an earlier fit's own rows, or else the documents' words.
+def given_rows(start: Start, text: Sparse) -> Tensor:
+    """(G, V): an earlier fit's own rows, or else the documents' words.
 
     h_k ∝ max(0, the mean of X weighted by share²_dk − the mean of X).
     """
@@ -22,7 +21,7 @@ def given_rows(start: Start, text: Sparse, recipe: Recipe) -> tuple[Tensor, Tens
     means = text.transposed_times(members / (members.sum(0) + TINY)).T
     is_known = words.any(1)
     rows = torch.where(is_known[:, None], words, means[:-1] - means[-1]).clamp(min=1e-8)
-    return normalize(rows), torch.where(is_known, recipe.firmness, recipe.seed_firmness)
+    return normalize(rows)
 
 
 def unlike(candidates: Tensor, given: Tensor) -> Tensor:

@@ -69,10 +69,10 @@ def add_topic(project: Project) -> None:
         except LantmError as error:
             notice(str(error), "warning")
             return
-        literal(f"{seed.has.sum():,} documents have one of these words", "heading")
-        if seed.missing:
-            notice(f"Not in the vocabulary: {', '.join(seed.missing)}.", "warning")
-        document_list(project, largest(seed.members, min(8, seed.has.sum())))
+        literal(f"{seed.documents:,} documents have one of these words", "heading")
+        for warning in seed.warnings:
+            notice(warning, "warning")
+        document_list(project, largest(seed.weights, min(8, seed.documents)))
 
 
 TOPIC_FIELDS = ("new-topic-name", "new-topic-words")

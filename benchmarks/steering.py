@@ -1,0 +1,160 @@
+"""Whether steering does what it says, on vis with real foreign documents planted in it."""
+
+import argparse
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import pandas as pd
+
+import lantm_core
+from benchmarks.tables import print_table
+from lantm_core import TopicModel
+
+TOPICS = 25
+FOREIGN = {"r8": "Reuters news", "hepth": "High-energy physics", "cora-ml": "Machine learning"}
+# Classes of r8. The words are what someone would type who knew only the class's name.
+PAIRS = [("crude", "ship"), ("trade", "interest"), ("grain", "crude")]
+SEEDS = {
+    "ship": "ship, port, vessel",
+    "trade": "trade, tariff, deficit",
+    "crude": "oil, crude, barrel",
+}
+UNSUPPORTED = [
+    "cancer, election, texture",
+    "collaborative, framework, uncertainty",
+    "music, turbulence, privacy",
+    "design, evaluation, user",
+]
+Row = dict[str, object]
+
+
+class Mixtures:
+    def __init__(self, data: Path) -> None:
+        self.data, self.links = data, data / "vis" / "links.csv"
+        self.vis = self.read("vis").assign(label="vis")
+
+    def read(self, name: str) -> pd.DataFrame:
+        table = pd.read_csv(self.data / name / "documents.csv", dtype=str, keep_default_na=False)
+        return table.reindex(columns=["id", "title", "text", "label"], fill_value="")
+
+    def sample(self, name: str, count: int, seed: int, label: str | None = None) -> pd.DataFrame:
+        table = self.read(name)
+        table = table if label is None else table[table["label"] == label]
+        table = table.sample(min(count, len(table)), random_state=seed)
+        return table.assign(id=f"{name}-" + table["id"], label=label or name)
+
+    def train(self, *planted: pd.DataFrame, **options: object) -> tuple[TopicModel, pd.Series]:
+        """The model, and each document's label."""
+        table = pd.concat([self.vis, *planted], ignore_index=True)
+        model = lantm_core.train(table.drop(columns="label"), self.links, **options)
+        return model, table.set_index("id")["label"]
+
+
+def main_topics(model: TopicModel) -> pd.Series:
+    return model.document_topics.set_index("id")["main_topic"]
+
+
+def f1(model: TopicModel, labels: pd.Series, label: str, topic: int | None = None) -> float:
+    """Of `topic`, or else of the best one, as a guess at the documents with that label."""
+    main = main_topics(model)
+    wanted = labels[main.index].eq(label)
+    scores = 2 * wanted.groupby(main).sum() / (main.value_counts() + wanted.sum())
+    return float(scores.max() if topic is None else scores.get(topic, 0))
+
+
+def steady(parent: TopicModel, child: TopicModel, touched: list[int]) -> float:
+    """The share of the untouched topics that keep their name and seven of their ten words."""
+    before = parent.topics.set_index("topic").drop(index=touched)
+    both = child.topics.join(before, "parent_topic", "inner", suffixes=("", "_before"))
+    words = zip(both["words"].str.split(", "), both["words_before"].str.split(", "), strict=True)
+    kept = pd.Series([len({*now} & {*then}) for now, then in words], both.index)
+    return float(((kept >= 7) & (both["name"] == both["name_before"])).sum() / len(before))
+
+
+def excluding(mixtures: Mixtures, seed: int) -> Iterator[Row]:
+    for name, title in FOREIGN.items():
+        foreign = mixtures.sample(name, len(mixtures.vis) // 9, seed)
+        started = time.process_time()
+        parent, labels = mixtures.train(foreign, topics=TOPICS, seed=seed)
+        trained, is_foreign = time.process_time(), labels.ne("vis")
+        theirs = is_foreign.groupby(main_topics(parent)).mean().loc[lambda share: share > 0.5]
+        asked = time.process_time()
+        child = parent.refit(drop_topic=list(theirs.index))
+        seconds, gone = time.process_time() - asked, labels.index.isin(child.excluded["id"])
+        yield {
+            "foreign tenth": title,
+            "its topics": len(theirs),
+            "foreign removed": gone[is_foreign].mean(),
+            "others removed": gone[~is_foreign].mean(),
+            "topics steady": steady(parent, child, list(theirs.index)),
+            "refit / first fit": seconds / (trained - started),
+        }
+
+
+def splitting(mixtures: Mixtures, seed: int) -> Iterator[Row]:
+    for pair in PAIRS:
+        planted = [mixtures.sample("r8", 50, seed, label) for label in pair]
+        parent, labels = mixtures.train(*planted, topics=12, seed=seed)
+        joined = int(main_topics(parent)[labels.ne("vis")].mode()[0])
+        child = parent.refit(split=joined)
+        yield {
+            "themes": " and ".join(pair),
+            "F1 before": sum(f1(parent, labels, label) for label in pair) / 2,
+            "F1 after": sum(f1(child, labels, label) for label in pair) / 2,
+            "topics steady": steady(parent, child, [joined]),
+        }
+
+
+def seeding(mixtures: Mixtures, seed: int) -> Iterator[Row]:
+    """Other news is planted too. Alone, so foreign a theme would need no seed."""
+    for label, words in SEEDS.items():
+        others = [mixtures.sample("r8", 60, seed, other) for other in ("acq", "grain", "interest")]
+        planted = [mixtures.sample("r8", 79, seed, label), *others]
+        options = {"topics": 12, "seed": seed}
+        parent, labels = mixtures.train(*planted, **options)
+        child = parent.refit(add_topic=f"Seeded: {words}")
+        first, _ = mixtures.train(*planted, add_topic=f"Seeded: {words}", **options)
+        scores = [
+            f1(model, labels, label, model.topics.query("name == 'Seeded'")["topic"].item())
+            for model in (child, first)
+        ]
+        yield {
+            "words": words,
+            "share": labels.eq(label).mean(),
+            "F1 unseeded": f1(parent, labels, label),
+            "F1 on a refit": scores[0],
+            "F1 on a first fit": scores[1],
+            "topics steady": steady(parent, child, []),
+        }
+
+
+def inventing(mixtures: Mixtures, seed: int) -> Iterator[Row]:
+    parent, _ = mixtures.train(topics=TOPICS, seed=seed)
+    for words in UNSUPPORTED:
+        try:
+            parent.refit(add_topic=f"Seeded: {words}")
+        except lantm_core.LantmError:
+            yield {"words": words, "refused": 1.0}
+        else:
+            yield {"words": words, "refused": 0.0}
+
+
+def main() -> None:
+    trials = {trial.__name__: trial for trial in (excluding, splitting, seeding, inventing)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--only", choices=trials, nargs="+", default=list(trials))
+    options = parser.parse_args()
+    mixtures = Mixtures(options.data)
+    lantm_core.train(mixtures.vis.head(100))  # so that no timing includes the imports
+    for name in options.only:
+        rows = pd.DataFrame(
+            r for seed in range(options.seeds) for r in trials[name](mixtures, seed)
+        )
+        print_table(rows.groupby(rows.columns[0], sort=False, as_index=False).mean())
+
+
+if __name__ == "__main__":
+    main()
