@@ -9,6 +9,7 @@ from lantm_core.ui.document.reading import document_heading, document_shares, ti
 from lantm_core.ui.links.suggestions import document_suggestions
 from lantm_core.ui.map.chosen import show_document_on_map
 from lantm_core.ui.outcome.explanation import explain_prediction
+from lantm_core.ui.shared import steering
 from lantm_core.ui.shared.document_list import document_list
 from lantm_core.ui.shared.navigation import select_document, selected_document
 from lantm_core.ui.shared.session import current_project, require_project
@@ -24,6 +25,7 @@ if project is None or row is None:
 with st.container(key="toolbar", horizontal=True):
     st.button("Find another", icon=":material/search:", on_click=select_document, args=(None,))
     st.space("stretch")
+    steering.exclude_documents(project, [row], f"document-{row}")
     if st.button("Show on the map", icon=":material/hub:"):
         show_document_on_map(project, row)
 

@@ -36,6 +36,8 @@ def show(project: Project, is_open: bool) -> None:
         with st.container(gap=None):
             literal(project.name, "heading")
             facts = f"{project.summary} · {created:%d %b %Y, %H:%M}"
+            if (lineage := project.record.lineage).refits:
+                facts += f" · refitted from “{lineage.parent_name}”"
             literal(facts + (" · open now" if is_open else ""), "caption")
         if st.button("Open", key=f"open-{project.id}", type="primary" if is_open else "secondary"):
             session.open_project(project.id)

@@ -100,7 +100,7 @@ def _topics(project: Project, abstracts: bool) -> Iterator[dict[str, Any]]:
         yield {
             "number": number,
             "name": topics.names[column],
-            "colour": topic_colour(number),
+            "colour": topic_colour(number, topics),
             "share": topics.shares[column],
             "bar": topics.shares[column] / topics.shares.max(),
             "coherence": topics.coherence[column],

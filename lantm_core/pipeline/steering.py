@@ -34,7 +34,7 @@ from lantm_core.data.settings import ModelSettings, TextSettings
 from lantm_core.data.topics import Edit
 from lantm_core.data.vocabulary import Vocabulary
 from lantm_core.errors import LantmError
-from lantm_core.pipeline.meaning import with_encoder
+from lantm_core.pipeline.meaning_advice import with_encoder
 from lantm_core.pipeline.training import build_dataset, check_topics, fit_run, with_suggested_topics
 from lantm_core.run import Run, RunSettings, split_options
 
@@ -149,7 +149,7 @@ def _fit(
     seeds, seconds = [find_seed(topic, corpus, vocabulary, dataset) for topic in added], 0.0
     if strands is None:  # beside topics yet to be found, a seed would grow into a broad one
         check_topics(settings.model.topics, dataset)
-        own = with_encoder(settings.model, vocabulary).for_language(vocabulary.language)
+        own = with_encoder(settings.model, corpus).for_language(vocabulary.language)
         plain = models.fit(dataset, own.changed(topics=own.topics - len(added)), progress)
         strands, seconds = own_strands(*models.describe(own).restart(plain)), plain.seconds
     strands = with_seeds(strands, seeds, settings.model.topics)

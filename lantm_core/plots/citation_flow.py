@@ -24,6 +24,6 @@ def flow_figure(flow: pd.DataFrame, topics: Topics) -> go.Figure:
         )
     ]
     dots = flow.assign(row=rows, column=columns, topic=flow["cited"], hover=hover)
-    figure = dot_matrix(dots, len(topics), [str(number) for number in topics.numbers])
+    figure = dot_matrix(dots, len(topics), [str(number) for number in topics.numbers], topics)
     figure.update_xaxes(title=f"Cited {topics.noun}", tickangle=0)
     return with_topic_rows(figure, topics.numbers, topics.labels)

@@ -35,7 +35,7 @@ def dendrogram(topics: Topics) -> go.Figure:
         y=places,
         mode="markers",
         marker={
-            "color": [topic_colour(topics.numbers[column]) for column in order],
+            "color": [topic_colour(topics.numbers[column], topics) for column in order],
             "size": 5 + 17 * np.sqrt(topics.shares[order] / topics.shares.max()),
             "opacity": 1,
             "line": {"width": 0},

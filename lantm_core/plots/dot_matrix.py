@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import pandas as pd
 import plotly.graph_objects as go
 
+from lantm_core.data.topics import Topics
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.style import literal, styled
 
 _CELL = 26
 
 
-def dot_matrix(dots: pd.DataFrame, rows: int, columns: Sequence[str]) -> go.Figure:
+def dot_matrix(dots: pd.DataFrame, rows: int, columns: Sequence[str], topics: Topics) -> go.Figure:
     """dots: row and column (positions), share (the area), topic (colour and customdata), hover."""
     points = go.Scatter(
         x=dots["column"].tolist(),
@@ -19,7 +20,7 @@ def dot_matrix(dots: pd.DataFrame, rows: int, columns: Sequence[str]) -> go.Figu
         mode="markers",
         marker={
             "size": ((_CELL - 2) * (dots["share"] / dots["share"].max()) ** 0.5).tolist(),
-            "color": [topic_colour(number) for number in dots["topic"]],
+            "color": [topic_colour(number, topics) for number in dots["topic"]],
             "opacity": 0.9,
             "line": {"width": 0},
         },

@@ -53,7 +53,7 @@ def against_dots(table: pd.DataFrame, topics: Topics) -> go.Figure:
         for column, count, total in zip(columns, table["documents"], table["total"], strict=True)
     ]
     dots = table.assign(row=rows, column=columns, hover=hover)
-    figure = dot_matrix(dots, len(names), list(map(str, topics.numbers)))
+    figure = dot_matrix(dots, len(names), list(map(str, topics.numbers)), topics)
     totals = table.groupby(rows)["total"].first()
     lines = [broken(f"{name} ({n:,})", _NAME_EMS) for name, n in zip(names, totals, strict=True)]
     down = {

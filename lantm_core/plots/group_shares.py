@@ -4,12 +4,13 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from lantm_core.analysis.map.labels import shortened
+from lantm_core.data.topics import Topics
 from lantm_core.plots.dot_matrix import dot_matrix
 from lantm_core.plots.style import literal
 from lantm_core.plots.topic_labels import with_topic_rows
 
 
-def group_shares_figure(shares: pd.DataFrame) -> go.Figure:
+def group_shares_figure(shares: pd.DataFrame, topics: Topics) -> go.Figure:
     """From `share_by_group`. customdata is the topic."""
     labels = shares["topic"].astype(str) + ". " + shares["name"]
     (rows, numbers), (columns, _) = shares["topic"].factorize(), shares["group"].factorize()
@@ -21,6 +22,7 @@ def group_shares_figure(shares: pd.DataFrame) -> go.Figure:
     ]
     groups = shares.drop_duplicates("group")
     names = [f"{shortened(row.group, 20)} ({row.documents:,})" for row in groups.itertuples()]
-    figure = dot_matrix(shares.assign(row=rows, column=columns, hover=hover), len(numbers), names)
+    dots = shares.assign(row=rows, column=columns, hover=hover)
+    figure = dot_matrix(dots, len(numbers), names, topics)
     figure.update_layout(height=figure.layout.height + 60)  # for the slanted names
     return with_topic_rows(figure, list(numbers), list(labels.unique()))

@@ -32,7 +32,7 @@ def word_bars(
             hovertemplate=f"Used by %{{x:.0%}} of {name.lower()}<extra></extra>",
         )
         for name, values, width, colour in (
-            ("This topic's documents", within, 0.74, topic_colour(number)),
+            ("This topic's documents", within, 0.74, topic_colour(number, topics)),
             ("All documents", overall, 0.26, "#5b6577"),
         )
     ]

@@ -58,7 +58,7 @@ def _bridges(project: Project) -> bool:
     lines = []
     for row, sides in found:
         cells = (
-            topic_chip(side.topic, topics.labels[topics.column(side.topic)])
+            topic_chip(side.topic, topics.labels[topics.column(side.topic)], topics)
             + f"<small>{side.share:.0%} of its text, {side.links:,} links</small>"
             for side in sides
         )

@@ -32,7 +32,7 @@ def topic_cards(project: Project) -> None:
         )
         words = " ".join(f"<span>{escape(word)}</span>" for word in topics.words[column])
         cards.append(
-            f'<article data-topic="{number}" style="--topic:{topic_colour(number)}">'
+            f'<article data-topic="{number}" style="--topic:{topic_colour(number, topics)}">'
             f'<header><span class="topic-number">{number}</span>'
             f'<h3><a href="#">{escape(topics.names[column])}</a></h3><b>{share:.1%}</b></header>'
             f'<i style="--length:{share / topics.shares.max():.3f}"></i>'
@@ -48,7 +48,7 @@ def share_strip(topics: Topics, chosen: int | None = None) -> None:
     parts = "".join(
         f'<button data-topic="{number}" title="{escape(label)}: {share:.1%}" '
         f'aria-current="{str(number == chosen).lower()}" '
-        f'style="--topic:{topic_colour(number)};flex:{share * 100:.3f}">'
+        f'style="--topic:{topic_colour(number, topics)};flex:{share * 100:.3f}">'
         f"{number if share > 0.018 else ''}</button>"
         for number, label, share in zip(topics.numbers, topics.labels, topics.shares, strict=True)
     )

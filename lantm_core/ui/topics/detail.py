@@ -4,13 +4,14 @@ import numpy as np
 import streamlit as st
 
 from lantm_core.analysis.topics.documents import most_cited_documents, typical_documents
-from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
+from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT, relevant_words, word_marginal
 from lantm_core.analysis.topics.similarity import topic_similarity
 from lantm_core.data.topics import Edit, Topics
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.word_bars import word_bars
 from lantm_core.project.project import Project
 from lantm_core.ui.map.chosen import show_topic_on_map
+from lantm_core.ui.shared import steering
 from lantm_core.ui.shared.document_list import document_list
 from lantm_core.ui.shared.navigation import select_topic
 from lantm_core.ui.shared.share_bars import share_bars
@@ -21,14 +22,15 @@ from lantm_core.ui.topics.cards import share_strip, times_found
 from lantm_core.ui.topics.naming import other_names_menu
 from lantm_core.ui.topics.reading import all_documents, topic_keywords
 
-_LISTED = 6
+_LISTED, _WORDS = 6, 15
 
 
 def topic_detail(project: Project, number: int) -> None:
     _toolbar(project, number)
     share_strip(project.topics, number)
     with st.container(key="topic-title", horizontal=True, vertical_alignment="center"):
-        badge = f'<span class="topic-number" style="--topic:{topic_colour(number)}">{number}</span>'
+        colour = topic_colour(number, project.topics)
+        badge = f'<span class="topic-number" style="--topic:{colour}">{number}</span>'
         st.html(badge, width="content")
         editing.name_field(project, number)
         other_names_menu(project, number)
@@ -52,8 +54,11 @@ def _toolbar(project: Project, number: int) -> None:
         st.space("stretch")
         editing.undo_button(project)
         editing.merge_menu(project, number)
+        steering.split_topic(project, number)
+        steering.exclude_topic(project, number)
         hide = Edit(action="hide", topics=(number,))
-        editing.edit_button(project, "Hide", hide, icon=":material/visibility_off:")
+        tip = "Its documents stay, under their other topics. Exclude takes them out."
+        editing.edit_button(project, "Hide", hide, icon=":material/visibility_off:", help=tip)
         if st.button("Show on the map", icon=":material/hub:"):
             show_topic_on_map(project, number)
 
@@ -93,8 +98,12 @@ def _words(project: Project, number: int) -> None:
         key="relevance",
         persist_state="session",
     )
-    figure = word_bars(project.run, project.topics, number, weight, count=15)
+    figure = word_bars(project.run, project.topics, number, weight, count=_WORDS)
     show_figure(figure, "word-bars", config={"displayModeBar": False})
+    run, phi = project.run, project.topics.phi[[project.topics.column(number)]]
+    shown = run.dataset.words[relevant_words(phi, word_marginal(run.fit), _WORDS, weight)[0]]
+    literal("Click a word that says nothing, to drop it at the next refit.", "caption")
+    st.html(steering.word_buttons(project, shown))
 
 
 def _nearest(topics: Topics, number: int) -> None:

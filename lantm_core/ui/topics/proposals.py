@@ -99,7 +99,7 @@ def _review(project: Project, waiting: dict[int, Proposal]) -> None:
         st.button("Discard all", on_click=_discard, args=everything)
     for number, proposal in waiting.items():
         name, summary, actions = st.container(border=True).columns([4, 6, 1.3])
-        name.html(topic_chip(number, topics.labels[topics.column(number)]))
+        name.html(topic_chip(number, topics.labels[topics.column(number)], topics))
         name.text_input(
             f"Name for topic {number}",
             proposal.name,

@@ -120,7 +120,7 @@ def by_group(project: Project, topics: Topics) -> None:
         _headed(shares, topics),
         f"{topics.noun}_shares_by_group.csv",
     )
-    _topic_figure(topics, group_shares_figure(shares), "group-shares")
+    _topic_figure(topics, group_shares_figure(shares, topics), "group-shares")
 
 
 def chosen_years(project: Project) -> Doubles | None:
