@@ -5,14 +5,18 @@ import numpy as np
 from lantm_core.data.fit import Floats
 from lantm_core.numerics.neighbours import nearest_neighbours
 
-_NEIGHBOURS = 5
+_NEIGHBOURS, _KEPT = 5, 3
 
 
 def place_on_map(positions: Floats, theta: Floats, new_theta: Floats) -> Floats:
-    """(N, 2): the median place of the documents nearest in topics, by Hellinger distance.
+    """(N, 2): a mean place of the documents nearest in topics, weighted by 1 / Hellinger².
 
-    A mean would leave a document in the empty space between two islands.
+    Only those closest to their median place count, or a document could land in the empty space
+    between two islands. The median itself would pile many documents on one spot.
     """
     count = min(_NEIGHBOURS, len(theta))
-    nearest, _ = nearest_neighbours(np.sqrt(theta), count, np.sqrt(new_theta))
-    return np.median(positions[np.where(nearest < 0, nearest[:, :1], nearest)], axis=1)
+    nearest, cosines = nearest_neighbours(np.sqrt(theta), count, np.sqrt(new_theta))
+    places = positions[np.where(nearest < 0, nearest[:, :1], nearest)]  # (N, count, 2)
+    astray = np.linalg.norm(places - np.median(places, axis=1, keepdims=True), axis=2)
+    weights = (astray <= np.sort(astray)[:, :_KEPT][:, -1:]) / np.maximum(1 - cosines, 1e-6)
+    return (weights[..., None] * places).sum(axis=1) / weights.sum(axis=1, keepdims=True)

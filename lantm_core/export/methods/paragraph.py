@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import PureWindowsPath
 
 from lantm_core.analysis.field.counts import Field
+from lantm_core.analysis.map.thinning import MOST_SAMPLED
 from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
 from lantm_core.analysis.trends.over_time import has_timeline
 from lantm_core.data.corpus import Corpus, ImportReport
@@ -221,6 +222,8 @@ def _evidence(project: Project) -> Iterator[str]:
         yield f"The AUC on {comparison.hidden_links:,} citations hidden from training was {each}."
     if has_layout(project, "umap"):
         yield f"The map is a UMAP projection of the topic shares ({CITED['mcinnes2018umap']})."
+        if len(project.run.corpus) > MOST_SAMPLED:
+            yield f"It was fitted on {MOST_SAMPLED:,} documents, and the rest placed among them."
 
 
 def _edits(project: Project) -> Iterator[str]:

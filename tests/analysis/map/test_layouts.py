@@ -79,6 +79,7 @@ def test_documents_outside_umaps_sample_lie_among_their_like():
     positions, groups = umap_layout(theta, np.arange(0, 300, 4)), theta.argmax(axis=1)
     distances = np.linalg.norm(positions[:, None] - positions[::4], axis=2)
     assert (groups[::4][distances.argmin(axis=1)] == groups).all()
+    assert len(np.unique(positions, axis=0)) == 300
 
 
 def test_loading_umap_compiles_next_to_nothing():
