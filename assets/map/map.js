@@ -1,6 +1,7 @@
 // The map. lantm_core/ui/map/canvas.py joins the scripts of this folder into one module,
 // and plots/map_scene.py describes `data`. Users' text is only ever set as text.
 
+const MOST_WHILE_MOVING = 6000;
 const REST_MS = 120;
 const REACH = 6; // pixels beside a point that still count as on it
 
@@ -17,12 +18,13 @@ class Scene {
     [this.left, this.top] = [this.x.slice(), this.y.slice()];
   }
 
-  project(camera) {
+  /** `inView` gets the first `most` points on the screen. */
+  project(camera, most) {
     this.inView = [];
     for (let d = 0; d < this.x.length; d++) {
       this.left[d] = camera.screenX(this.x[d]);
       this.top[d] = camera.screenY(this.y[d]);
-      if (camera.sees(this.left[d], this.top[d])) this.inView.push(d);
+      if (this.inView.length < most && camera.sees(this.left[d], this.top[d])) this.inView.push(d);
     }
     this.growth = Math.min(camera.place.zoom ** 0.45, 5) * clamp(camera.width / 1000, 0.7, 1.3);
   }
@@ -126,11 +128,11 @@ class DocumentMap {
   draw() {
     const { scene, camera, pointed, isMoving } = this;
     camera.fit(scene.data.frame, this.root.clientWidth, this.root.clientHeight);
-    scene.project(camera);
+    scene.project(camera, isMoving ? MOST_WHILE_MOVING : Infinity);
     const named = this.names.show(scene, camera, this.coveredBoxes());
     const isLit = (d) => scene.state[d] === LIT && (!pointed || scene[pointed.kind][d] === pointed.number);
     paintGlow(this.find(".glow"), scene, camera);
-    this.painted = { named, isLit, isMoving, density: devicePixelRatio };
+    this.painted = { named, isLit, density: devicePixelRatio };
     paint(this.find(".points"), scene, camera, this.painted);
     this.root.dataset.drawn = scene.inView.length;
   }

@@ -40,12 +40,14 @@ function wrapped(text, widthOf, widest, mostLines) {
   return lines;
 }
 
-/** The cells of the screen that hold a lit point. */
+/** The cells of the screen that hold a point which passes the filters. */
 class Ink {
-  constructor(scene, camera, lit) {
+  constructor(scene, camera) {
     this.columns = Math.floor(camera.width / CELL) + 1;
     this.cells = new Int32Array(this.columns * (Math.floor(camera.height / CELL) + 1)).fill(-1);
-    for (const d of lit) this.cells[Math.floor(scene.top[d] / CELL) * this.columns + Math.floor(scene.left[d] / CELL)] = d;
+    for (const d of scene.inView) {
+      if (scene.state[d] !== FILTERED_OUT) this.cells[Math.floor(scene.top[d] / CELL) * this.columns + Math.floor(scene.left[d] / CELL)] = d;
+    }
     this.points = this.cells.filter((d) => d >= 0);
   }
 
@@ -72,7 +74,7 @@ class Names {
   show(scene, camera, covered) {
     const { themes, topics, chosen, isFound, hasNames } = scene.data;
     const lit = scene.inView.filter((d) => scene.state[d] === LIT && !chosen.includes(d));
-    Object.assign(this, { scene, camera, taken: covered, placed: new Map(), ink: new Ink(scene, camera, lit) });
+    Object.assign(this, { scene, camera, taken: covered, placed: new Map(), ink: new Ink(scene, camera) });
     this.family = getComputedStyle(this.layer).fontFamily;
     const named = chosen.filter((d) => this.title("chosen", d));
     const giveTitles = (tried) => {

@@ -1,7 +1,6 @@
 // The documents and links on a canvas. `scene` is made in map.js.
 
 const [FILTERED_OUT, DIMMED, LIT] = [0, 1, 2];
-const MOST_WHILE_MOVING = 6000;
 const MOST_LINKS_IN_VIEW = 1200;
 const GLOW = { shrink: 8, points: 2500 };
 const BEND = 0.16;
@@ -23,8 +22,8 @@ function cross(pen, x, y, radius) {
   pen.save();
   pen.translate(x, y);
   pen.rotate(Math.PI / 4);
-  pen.fillRect(-radius, -0.6, 2 * radius, 1.2);
-  pen.fillRect(-0.6, -radius, 1.2, 2 * radius);
+  pen.fillRect(-radius, -0.8, 2 * radius, 1.6);
+  pen.fillRect(-0.8, -radius, 1.6, 2 * radius);
   pen.restore();
 }
 
@@ -55,12 +54,12 @@ function paintLines(pen, { left, top, colour }, pairs, style, dashes = []) {
   }
 }
 
-/** The first links with both ends on screen, so that zooming in brings out more of them. */
-function linksInView({ source, target, left, top }, camera) {
+/** The first links with a lit end and both on screen, so that zooming in brings out more. */
+function linksInView({ source, target, left, top }, camera, isLit) {
   const pairs = [];
   for (let i = 0; i < source.length && pairs.length < MOST_LINKS_IN_VIEW; i++) {
     const [a, b] = [source[i], target[i]];
-    if (camera.sees(left[a], top[a]) && camera.sees(left[b], top[b])) pairs.push([a, b]);
+    if (camera.sees(left[a], top[a]) && camera.sees(left[b], top[b]) && (isLit(a) || isLit(b))) pairs.push([a, b]);
   }
   return pairs;
 }
@@ -94,18 +93,17 @@ function paintRings(pen, scene, points, gap, style) {
 }
 
 /** `named` are the points that carry a title. `isLit` may narrow the scene's lit points. */
-function paint(canvas, scene, camera, { named, isLit, isMoving, density }) {
+function paint(canvas, scene, camera, { named, isLit, density }) {
   const pen = penFor(canvas, camera, density);
   const style = getComputedStyle(canvas);
   const [ink, paper] = [style.color, style.getPropertyValue("--st-background-color")];
-  const points = isMoving ? scene.inView.slice(0, MOST_WHILE_MOVING) : scene.inView;
   const { ownLinks, predicted, chosen } = scene.data;
 
-  const links = linksInView(scene, camera);
-  const faint = clamp(5 / Math.sqrt(links.length), 0.1, 0.45);
+  const links = linksInView(scene, camera, isLit);
+  const faint = clamp(5 / Math.sqrt(links.length), 0.1, 0.45) * (chosen.length ? 0.5 : 1);
   paintLines(pen, scene, links, { globalAlpha: faint, lineWidth: 1 / devicePixelRatio });
-  paintPoints(pen, scene, points.filter((d) => !isLit(d)), 0.22);
-  paintPoints(pen, scene, points.filter(isLit), 0.85, paper);
+  paintPoints(pen, scene, scene.inView.filter((d) => !isLit(d)), 0.22);
+  paintPoints(pen, scene, scene.inView.filter(isLit), 0.85, paper);
   paintLines(pen, scene, ownLinks, { strokeStyle: ink, globalAlpha: 0.45, lineWidth: 1 });
   paintLines(pen, scene, predicted, { strokeStyle: PREDICTED, globalAlpha: 0.9, lineWidth: 1.3 }, [5, 4]);
   paintRings(pen, scene, new Set([...named, ...ownLinks.flat()]), 0, { strokeStyle: ink, globalAlpha: 0.8, lineWidth: 1.2 });
