@@ -15,9 +15,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
 from playwright.sync_api import Page
 
 from benchmarks import browser_tours as tours
+from benchmarks.tables import print_table
 from lantm_core.analysis.map.layout import quick_layout
 from lantm_core.project.layouts import save_layout
 from lantm_core.project.project import Project
@@ -53,6 +55,7 @@ def what_stays(page: Page) -> str:
     page.mouse.move(x, y)
     page.mouse.wheel(0, -200)
     while not page.locator(".hovertext, .tip").first.is_visible():
+        assert x < box["x"] + box["width"], "there is no document to click"
         page.mouse.move(x := x + 4, y)
         page.wait_for_timeout(150)
     page.mouse.click(x, y)
@@ -96,10 +99,12 @@ def main() -> None:
 
     medians = {n: [statistics.median(s) for s in both.values()] for n, both in seconds.items()}
     means = [statistics.mean(column) for column in zip(*medians.values(), strict=True)]
-    print("| Control | Released (s) | Now (s) | Ratio |\n|---|---:|---:|---:|")
-    for name, (released, now) in (medians | {"A map control, mean": means}).items():
-        print(f"| {name} | {released:.2f} | {now:.2f} | {now / released:.2f} |")
-    print(f"| Zoom, selection | {' | '.join(fates)} | |")
+    rows = [
+        (name, released, now, now / released)
+        for name, (released, now) in (medians | {"A map control, mean": means}).items()
+    ]
+    columns = ["Control", "Released (s)", "Now (s)", "Ratio"]
+    print_table(pd.DataFrame([*rows, ("Zoom, selection", *fates, "")], columns=columns), digits=2)
 
 
 if __name__ == "__main__":
