@@ -37,8 +37,8 @@ def run(*arguments: object, folder: Path | None = None, checkout: Path | None = 
     return {"command s": time.perf_counter() - started, "peak GB": peak / 2**30}
 
 
-def train(*arguments: object, out: Path) -> Costs:
-    costs = run("train", *arguments, "--device=cpu", "--out", out)
+def train(*arguments: object, out: Path, checkout: Path | None = None) -> Costs:
+    costs = run("train", *arguments, "--device=cpu", "--out", out, checkout=checkout)
     return {"fit s": json.loads((out / "run.json").read_bytes())["fit_seconds"]} | costs
 
 

@@ -1,5 +1,6 @@
 """On a machine with a CUDA GPU: run the CUDA tests, then time 20,000 and one million documents."""
 
+import resource
 import sys
 from pathlib import Path
 
@@ -7,9 +8,19 @@ import pandas as pd
 import pytest
 import torch
 
-from benchmarks.planted import Planted
-from benchmarks.scale import fit_alone
+from benchmarks.planted import TOPICS, WORDS, Planted
 from benchmarks.tables import print_table
+from lantm_core.analysis.topics.coherence import most_probable
+from lantm_core.models.lantm import model as lantm
+from lantm_core.models.lantm.settings import LantmSettings
+
+
+def fit_alone(planted: Planted, device: str) -> dict[str, float]:
+    """The peak is this whole process's, with the corpus that it generated."""
+    fit = lantm.fit(planted.dataset(), LantmSettings.checked(topics=TOPICS, device=device))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 2**20
+    recovery = planted.recovery(fit.theta.argmax(axis=1), WORDS[most_probable(fit.phi)])
+    return {"fit s": fit.seconds, "peak GB": peak} | recovery
 
 
 def main() -> None:

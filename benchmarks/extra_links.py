@@ -16,6 +16,7 @@ import pandas as pd
 from sklearn.model_selection import KFold, cross_val_score
 from sklearn.svm import SVC
 
+from benchmarks.tables import print_table
 from lantm_core.analysis.links.holdout import auc_and_ap, closeness, hide_links
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.progress import silent
@@ -71,13 +72,14 @@ def main(folder: Path, seeds: int) -> None:
         "OpenAlex": partial(exported, [exports / "openalex.json"]),
         "Lens": partial(exported, [exports / "lens.csv"]),
     }
-    print("| Corpus | Extra links | Isolated | Link AUC | NPMI | Micro-F1 |\n" + "|---" * 6 + "|")
+    rows = []
     for name, load in corpora.items():
         loaded = [load(seed) for seed in range(seeds)]
         for kinds in KINDS:
-            rows = [score(corpus, kinds, seed) for seed, corpus in enumerate(loaded)]
-            cells = ["" if np.isnan(one) else f"{one:.3f}" for one in pd.DataFrame(rows).mean()]
-            print(f"| {' | '.join([name, kinds, *cells])} |", flush=True)
+            scores = pd.DataFrame(score(corpus, kinds, seed) for seed, corpus in enumerate(loaded))
+            rows.append([name, kinds, *scores.mean()])
+    columns = ["Corpus", "Extra links", "Isolated", "Link AUC", "NPMI", "Micro-F1"]
+    print_table(pd.DataFrame(rows, columns=columns))
 
 
 if __name__ == "__main__":

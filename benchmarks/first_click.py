@@ -3,6 +3,9 @@
 import tempfile
 import time
 
+import pandas as pd
+
+from benchmarks.tables import print_table
 from tests.support.browser import Server, Visitor, chromium
 
 VISITORS = 3
@@ -10,6 +13,7 @@ VISITORS = 3
 
 def main() -> None:
     """Each visitor has a new workspace. The first is the first to train on this server."""
+    rows = []
     with tempfile.TemporaryDirectory() as folder, Server(folder, "--shared") as server:
         time.sleep(20)  # the worker loads torch while a user reads the page
         with chromium() as browser:
@@ -19,7 +23,8 @@ def main() -> None:
                     started = time.perf_counter()
                     page.get_by_role("button", name="Try the sample").click()
                     page.get_by_text("Bessel").first.wait_for()
-                    print(f"Visitor {number}: {time.perf_counter() - started:.1f} s")
+                    rows.append({"Visitor": number, "Seconds": time.perf_counter() - started})
+    print_table(pd.DataFrame(rows), 1)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from benchmarks.tables import print_table
 from lantm_core.citations.keys import DOI, database_id
 from lantm_core.citations.resolving import resolve
 from lantm_core.data.corpus import Corpus
@@ -65,14 +66,16 @@ def share(part: int, whole: int) -> str:
 
 def main(exports: Path) -> None:
     truth, found = same_study(exports)
-    print("| Measure | Result |\n|---|---|")
-    print(f"| Same study: recall from Scopus alone | {share(len(truth & found), len(truth))} |")
-    print(f"| Same study: confirmed by a DOI | {share(len(truth & found), len(found))} |")
+    results = {
+        "Same study: recall from Scopus alone": share(len(truth & found), len(truth)),
+        "Same study: confirmed by a DOI": share(len(truth & found), len(found)),
+    }
     checks = pd.concat([hidden_dois(exports / name) for name in WITH_DOIS])
     for rule, rows in checks[checks["can_check"]].groupby("rule"):
-        print(f"| DOIs hidden: precision of “{rule}” | {share(rows['agrees'].sum(), len(rows))} |")
+        results[f"DOIs hidden: precision of “{rule}”"] = share(rows["agrees"].sum(), len(rows))
     cited = checks[checks["is_cited"]]
-    print(f"| DOIs hidden: recall of all rules | {share(cited['agrees'].sum(), len(cited))} |")
+    results["DOIs hidden: recall of all rules"] = share(cited["agrees"].sum(), len(cited))
+    print_table(pd.DataFrame(results.items(), columns=["Measure", "Result"]))
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 """How fast the ξ slider redraws in Chromium: python -m benchmarks.slider_latency DATA_FOLDER."""
 
 import argparse
-import statistics
 import tempfile
 from pathlib import Path
 
+import pandas as pd
+
+from benchmarks.tables import print_table
 from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.pipeline.importing import import_corpus
@@ -60,10 +62,10 @@ def main() -> None:
         workspace = Workspace(Path(folder))
         prepare(options.data / options.corpus, workspace)
         moves = time_moves(workspace)
-    print(f"| Over {len(moves)} moves | Median (ms) | Slowest (ms) |\n|---|---|---|")
-    names = ("Word lists redrawn, and the map moving", "Every document in its new place")
-    for name, times in zip(names, zip(*moves, strict=True), strict=True):
-        print(f"| {name} | {statistics.median(times):.0f} | {max(times):.0f} |")
+    names = ["Word lists redrawn, and the map moving", "Every document in its new place"]
+    times = pd.DataFrame(moves, columns=names)
+    table = pd.DataFrame({"Median (ms)": times.median(), "Slowest (ms)": times.max()}, dtype=float)
+    print_table(table.reset_index(names=f"Over {len(moves)} moves"), 0)
 
 
 if __name__ == "__main__":

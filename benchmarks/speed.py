@@ -35,6 +35,7 @@ def side_by_side(source: Path, scratch: Path, seeds: int) -> pd.Series:
         for seed in range(seeds)
     ).median()
     medians["LDA / fit"] = medians["LDA s"] / medians["fit s"]
+    medians["command / LDA"] = medians["command s"] / medians["LDA s"]
     return medians
 
 
