@@ -14,6 +14,7 @@ import pandas as pd
 from benchmarks.corpora import load
 from benchmarks.exploring import repeated
 from benchmarks.link_recall import TOPICS, baseline
+from benchmarks.tables import print_table
 from lantm_core.analysis.links.candidates import Rules
 from lantm_core.analysis.links.reasons import explain_links
 from lantm_core.analysis.links.suggestions import rank_every_target, suggest_links
@@ -46,8 +47,8 @@ def all_pairs(run: Run) -> None:
     rank_every_target(scorer, Rules.of(run.corpus), np.arange(len(run.corpus)))
 
 
-def report(name: str, method: str, documents: int, work: Callable[[], None]) -> None:
-    """Tracing slows the work down, so memory is measured in a second pass."""
+def costs(work: Callable[[], None]) -> tuple[float, int]:
+    """Seconds and peak MB. Tracing slows the work, so memory is measured in a second pass."""
     start = time.perf_counter()
     work()
     seconds = time.perf_counter() - start
@@ -55,7 +56,7 @@ def report(name: str, method: str, documents: int, work: Callable[[], None]) -> 
     work()
     peak = tracemalloc.get_traced_memory()[1] / MEGABYTE
     tracemalloc.stop()
-    print(f"| {name} | {documents:,} | {method} | {seconds:.1f} | {peak:,.0f} |", flush=True)
+    return seconds, round(peak)
 
 
 def main() -> None:
@@ -67,15 +68,17 @@ def main() -> None:
     corpus, dataset = load(options.folder / options.corpus)
     vocabulary = Vocabulary(settings=TextSettings(), language="en", words=list(dataset.words))
     run = fit_run(corpus, vocabulary, dataset, RunSettings(model=LantmSettings(topics=TOPICS)))
-    print("| Corpus | Documents | Method | Seconds | Peak MB |\n|---|---:|---|---:|---:|")
-    report(options.corpus, "Ã·TF-IDF over all pairs", len(corpus), partial(all_pairs, run))
+    exact = costs(partial(all_pairs, run))
+    rows = [[options.corpus, len(corpus), "Ã·TF-IDF over all pairs", *exact]]
     cases = {
         f"{options.corpus} × {copies}, with a hub": with_hub(repeated(run, copies * len(corpus)))
         for copies in options.copies
     }
     for name, case in ({options.corpus: run} | cases).items():
         work = partial(ours, case, view_topics(case.fit, case.dataset))
-        report(name, "Ours, with reasons", len(case.corpus), work)
+        rows.append([name, len(case.corpus), "Ours, with reasons", *costs(work)])
+    columns = ["Corpus", "Documents", "Method", "Seconds", "Peak MB"]
+    print_table(pd.DataFrame(rows, columns=columns), 1)
 
 
 if __name__ == "__main__":

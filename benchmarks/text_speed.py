@@ -10,6 +10,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.tables import print_table
+
 _NEW_WORDS = 4
 
 
@@ -48,12 +50,14 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds vis/")
     parser.add_argument("--sizes", type=int, nargs="+", default=[3_683, 20_000, 200_000])
     arguments = parser.parse_args()
-    print("| Documents | Method | Terms | CPU seconds | Peak GB |\n|---|---|---|---|---|")
+    rows = []
     for size in arguments.sizes:
         for method in ("count_words", "CountVectorizer"):
             with ProcessPoolExecutor(1, get_context("spawn")) as fresh:
                 terms, seconds, peak = fresh.submit(measure, arguments.data, size, method).result()
-            print(f"| {size:,} | {method} | {terms:,} | {seconds:.1f} | {peak:.2f} |", flush=True)
+            rows.append([size, method, terms, seconds, peak])
+    columns = ["Documents", "Method", "Terms", "CPU seconds", "Peak GB"]
+    print_table(pd.DataFrame(rows, columns=columns), 2)
 
 
 if __name__ == "__main__":
