@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -61,7 +62,11 @@ def fit(
         fitted: TopicFit = code.fit(dataset, on_device, progress, shared)
         return fitted
 
-    return on_a_working_device(settings.device, fit_on, shared)
+    troubles: list[str] = []
+    let_go = ({} if shared is None else shared).clear
+    fitted = on_a_working_device(settings.device, fit_on, let_go, troubles.append)
+    notes = (f"{trouble} The CPU was used instead." for trouble in troubles)
+    return replace(fitted, warnings=(*fitted.warnings, *notes))
 
 
 def transform(

@@ -2,14 +2,13 @@
 
 import gc
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+from typing import TypeVar
 
 import torch
 
-from lantm_core.data.fit import TopicFit
 from lantm_core.errors import LantmError
 
+Result = TypeVar("Result")
 _GPU_WORDS = ("cuda", "cublas", "cusparse", "cusolver")  # torch's plain RuntimeErrors name these
 
 
@@ -25,26 +24,31 @@ def choose_device(wanted: str) -> torch.device:
 
 
 def on_a_working_device(
-    wanted: str, fit_on: Callable[[str], TopicFit], shared: dict[Any, Any] | None
-) -> TopicFit:
-    """Fit on the `wanted` device. With `auto`, a GPU that fails costs a warning, not the run."""
+    wanted: str,
+    work_on: Callable[[str], Result],
+    let_go: Callable[[], None],
+    warn: Callable[[str], None],
+) -> Result:
+    """Work on the `wanted` device. With `auto`, a GPU that fails costs a warning, not the run.
+
+    let_go: drops whatever the failed work has cached on the GPU.
+    """
     if wanted == "cpu" or not torch.cuda.is_available():
-        return fit_on(wanted)
+        return work_on(wanted)
     if (trouble := _failed_trial()) is None:
         try:
-            return fit_on("cuda")
+            return work_on("cuda")
         except RuntimeError as error:
             if (trouble := _gpu_trouble(error)) is None:
                 raise
-        # Only here is the failed fit's traceback gone, and with it the hold on its tensors.
-        if shared:
-            shared.clear()
+        # Only here is the failed work's traceback gone, and with it the hold on its tensors.
+        let_go()
         gc.collect()
         torch.cuda.empty_cache()
     if wanted == "cuda":
         raise LantmError(f"{trouble} Choose the device 'auto' or 'cpu'.")
-    fitted = fit_on("cpu")
-    return replace(fitted, warnings=(*fitted.warnings, f"{trouble} The CPU was used instead."))
+    warn(trouble)
+    return work_on("cpu")
 
 
 def describe_device(device: torch.device) -> str:

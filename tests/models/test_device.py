@@ -2,13 +2,18 @@
 
 import weakref
 
+import numpy as np
 import pytest
 import torch
 
 from lantm_core import models
+from lantm_core.data.outcomes import Role
 from lantm_core.errors import LantmError
 from lantm_core.models import device
 from lantm_core.models.lantm import model as lantm
+from lantm_core.models.slda import batches, parts
+from lantm_core.models.vectors import encoder as encoding
+from lantm_core.models.vectors import text_vectors
 from lantm_core.pipeline.training import fit_run
 
 NO_KERNEL = "CUDA error: no kernel image is available for execution on the device\nCompile with…"
@@ -82,3 +87,56 @@ def test_other_faults_are_not_blamed_on_the_gpu(run, gpu):
     with pytest.raises(RuntimeError, match="shapes differ"):
         train(run, "auto")
     assert "cpu" not in events
+
+
+def test_a_cpu_that_fails_too_is_tried_once(run, gpu, monkeypatch):
+    events = gpu(FAULTS["too little free memory"], at_once=False)
+
+    def fit(dataset, settings, *others):
+        events.append(settings.device)
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(lantm, "fit", fit)
+    shared = {"groundwork": torch.ones(1)}
+    with pytest.raises(torch.OutOfMemoryError):
+        models.fit(run.dataset, run.settings.model.changed(device="auto"), shared=shared)
+    assert (events, shared) == (["cuda", "cache emptied", "cpu"], {})
+
+
+def test_the_cpu_reads_the_texts_that_a_full_gpu_left(encoder, gpu, monkeypatch):
+    events, steps, load = gpu(None, at_once=False), [], encoding.text_encoder
+    texts = [f"left by the GPU {'tree ' * count}" for count in range(3)]
+
+    class Filling:
+        def batches(self, texts):
+            yield from load(encoder, "cpu", steps.append).batches(texts[:1])
+            raise torch.OutOfMemoryError
+
+    def text_encoder(source, device, progress):
+        events.append(device)
+        return Filling() if device == "cuda" else load(source, device, progress)
+
+    monkeypatch.setattr(encoding, "text_encoder", text_encoder)
+    vectors = text_vectors(encoder, texts, "auto", steps.append)
+    assert events == ["cuda", "cache emptied", "cpu"]
+    assert "on the CPU. The GPU has too little" in steps[-1].stage
+    assert (steps[-1].done, steps[-1].total) == (3, 3)
+    for rows, sums in load(encoder, "cpu", steps.append).batches(texts):
+        expected = sums / np.linalg.norm(sums, axis=1, keepdims=True)
+        assert vectors[rows] == pytest.approx(expected, abs=5e-3)
+
+
+def test_the_supervised_model_takes_the_same_batches_on_every_device(run, monkeypatch):
+    monkeypatch.setattr(batches.Batch, "of", lambda counts, rows, device: rows.tolist())
+    counts = run.dataset.counts[np.tile(np.arange(len(run.dataset)), 10)]
+    rows, no_word = np.arange(counts.shape[0]), np.zeros(counts.shape[1], bool)
+    roles = np.where(rows % 10, Role.UNLABELLED, Role.TRAIN)
+
+    def cuts(device):
+        by_role = parts.cut_parts(counts, no_word, roles, 0, device).values()
+        steps = [part.topical for group in by_role for part in group]
+        return batches.cut_batches(counts, rows, device), steps
+
+    on_cpu = cuts(torch.device("cpu"))
+    assert len(on_cpu[0]) > 1
+    assert cuts(torch.device("cuda")) == on_cpu

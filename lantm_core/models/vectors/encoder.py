@@ -86,6 +86,10 @@ def text_encoder(source: str, device: str, progress: Progress) -> TextEncoder:
     return _text_encoder(folder, most_pieces(source), choose_device(device), Cache.of("", source))
 
 
+def unload_text_encoder() -> None:
+    _text_encoder.cache_clear()
+
+
 @lru_cache(maxsize=1)
 def _text_encoder(folder: Path, pieces: int, device: torch.device, version: Cache) -> TextEncoder:
     # Where the processor has bfloat16 it is twice as fast, for a cosine of 0.9999 with float32.

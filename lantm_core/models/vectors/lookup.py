@@ -39,18 +39,24 @@ def text_vectors(
     cache, keys = Cache.of("meaning", source), [_key(text) for text in texts]
     known = cache.recall(keys) | {_key(""): b""}
     if missing := {key: text for key, text in zip(keys, texts, strict=True) if key not in known}:
-        from lantm_core.models.vectors.encoder import text_encoder
+        from lantm_core.models.device import on_a_working_device
+        from lantm_core.models.vectors.encoder import text_encoder, unload_text_encoder
 
-        names, before = list(missing), len(known)
-        try:
+        stage, before = ["Reading the meaning of the texts"], len(known)
+
+        def read_on(device: str) -> None:
+            names = [key for key in missing if key not in known]
             encoder = text_encoder(source, device, progress)
+            for rows, vectors in encoder.batches([missing[name] for name in names]):
+                fresh = {names[r]: packed(vector) for r, vector in zip(rows, vectors, strict=True)}
+                cache.keep(fresh)
+                known.update(fresh)
+                progress(Step(" on the CPU. ".join(stage), len(known) - before, len(missing)))
+
+        try:
+            on_a_working_device(device, read_on, unload_text_encoder, stage.append)
         except VectorsError as error:
             raise MeaningError(error.cause) from None
-        for rows, vectors in encoder.batches(list(missing.values())):
-            fresh = {names[row]: packed(vector) for row, vector in zip(rows, vectors, strict=True)}
-            cache.keep(fresh)
-            known |= fresh
-            progress(Step("Reading the meaning of the texts", len(known) - before, len(names)))
     return unpacked([known[key] for key in keys])
 
 
