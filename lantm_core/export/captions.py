@@ -36,7 +36,7 @@ def per_year(field: Field) -> str:
         sentences.append(
             f"{first} is hatched, since it may have been unfinished when the records were taken."
             if first < field.year
-            else f"Hatched years, from {first}, were unfinished when the records were taken."
+            else f"Hatching marks what was unfinished when the records were taken, from {first} on."
         )
     return _joined(*sentences, lacking(field, "year"))
 
@@ -92,8 +92,9 @@ def size_growth(field: Field, topics: Topics) -> str:
     noun = topics.noun
     source = "in the database" if field.has_citations else "from within the collection"
     return (
-        f"Each {noun}'s size against its growth: the slope of its share over the years, divided by "
-        f"its mean share. A circle's area is the mean number of citations, {source}, of the "
+        f"Each {noun}'s size, on a logarithmic scale, against its growth: the slope of its share "
+        "over the years, divided by its mean share. "
+        f"A circle's area is the mean number of citations, {source}, of the "
         f"documents with that main {noun}; older ones have had longer to be cited. {_MARKS}"
     )
 
@@ -108,7 +109,7 @@ def against(field: Field, topics: Topics, kind: str) -> str:
 def flow(topics: Topics) -> str:
     return (
         f"Citations between {topics.noun}s, by each document's main {topics.noun}. A dot's area is "
-        "the share of the row's citations that go to the column."
+        "the share of the row's citations that go to the column. Their number is in brackets."
     )
 
 

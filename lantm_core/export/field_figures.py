@@ -45,7 +45,11 @@ def leaders_figure(field: Field, kind: str, column: str) -> PrintFigure:
     table, count = leaders(field, kind), _LEADERS[column]
     measures = ["documents", "citations"] if table["citations"].gt(0).any() else ["documents"]
     rankings = {by: leading(table, count, by) for by in measures}
-    order = "(a) by documents and (b) by citations" if len(measures) > 1 else "by documents"
+    order = (
+        "(a) by documents and (b) by citations, with documents in brackets"
+        if len(measures) > 1
+        else "by documents"
+    )
     title = f"Leading {KINDS[kind].plural}"
     caption = f"{title}, {order}. {captions.counting(field, kind)}"
     caption += "".join(captions.ties(table, count, by) for by in measures)

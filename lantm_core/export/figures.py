@@ -51,11 +51,14 @@ def print_figures(project: Project, column: str = "double") -> list[PrintFigure]
     field = project_field(project)
     figures = [*_of_topics(project, field, project.topics, column), *_tuning(project, column)]
     if project.themes:
-        figures += [
-            replace(one, name=f"themes_{one.name}", title=f"By theme: {one.title}")
-            for one in _of_topics(project, field, project.themes, column)
-        ]
+        figures += [_by_theme(one) for one in _of_topics(project, field, project.themes, column)]
     return figures + field_figures(field, column)
+
+
+def _by_theme(figure: PrintFigure) -> PrintFigure:
+    table = figure.table.rename(columns=lambda name: name.replace("topic", "theme"))
+    title = f"By theme: {figure.title}"
+    return replace(figure, name=f"themes_{figure.name}", title=title, table=table)
 
 
 def font_warning(topics: Topics) -> str | None:

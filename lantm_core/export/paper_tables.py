@@ -49,7 +49,7 @@ def paper_tables(
     field: Field, topics: Topics | None = None, themes: Topics | None = None, rows: int = 10
 ) -> Iterator[PaperTable]:
     if (searches := searches_table(field).fillna(""))["query"].ne("").any():
-        columns = {"database": 2, "query": 6, "date": 2, "file": 3, "records": 0}
+        columns = {"database": 2, "query": 5, "date": 2.3, "file": 3, "records": 0}
         yield _table("The searches", searches.rename(columns=str.capitalize), columns)
     yield main_table(field)
     yield from leading_tables(field, rows)
@@ -76,7 +76,10 @@ def main_table(field: Field) -> PaperTable:
         "annual_growth_percent"
     ):
         figures.pop(finished, None)
-    cells = {"Measure": [_MAIN_FIGURES[name][0] for name in figures], "Value": figures.values()}
+    titles = {name: _MAIN_FIGURES[name][0] for name in figures}
+    if finished in titles:
+        titles["annual_growth_percent"] += ", unfinished years included"
+    cells = {"Measure": titles.values(), "Value": figures.values()}
     notes = [captions.GROWTH] * ("annual_growth_percent" in figures)
     notes += [captions.INTERNATIONAL] * ("international_percent" in figures)
     return PaperTable("The collection", pd.DataFrame(cells), (1, 0), " ".join(notes))

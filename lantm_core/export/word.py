@@ -109,7 +109,7 @@ def _add_table(document: Document, table: PaperTable) -> None:
 def _widths(table: PaperTable) -> list[Mm]:
     """A column of numbers gets what its longest word needs, and the others share the rest."""
     needs = [
-        0 if part else 5 + 1.9 * max(map(len, " ".join([name, *table.cells[name]]).split()))
+        0 if part else 5 + 2.15 * max(map(len, " ".join([name, *table.cells[name]]).split()))
         for name, part in zip(table.cells, table.widths, strict=True)
     ]
     unit = (_PAGE[0] - 2 * _MARGIN - sum(needs)) / sum(table.widths)

@@ -80,10 +80,9 @@ def test_past_the_limit_the_user_chooses(openalex, workspace, open_page, started
     assert "matched 240 works, of which we took the 100 most cited" in words(page)
     project = trained(workspace, current_draft(workspace).corpus)
     assert f"OpenAlex on {date.today()} for “climate NOT x”" in methods_paragraph(project)
-    assert selection(project_field(project))[["detail", "records"]].to_numpy().tolist()[:2] == [
-        [f"OpenAlex, “climate NOT x”, searched {date.today()}", 240],
-        ["", 140],
-    ]
+    flow = selection(project_field(project))
+    assert flow["detail"][0].endswith(f"searched on {date.today()} for “climate NOT x”")
+    assert flow["records"].tolist()[:2] == [240, 140]
     assert {request.headers["Authorization"] for request in openalex.requests} == {f"Bearer {KEY}"}
     assert KEY not in words(page) + str(workspace.memory.values)
     assert control(open_page("data").text_input, "OpenAlex key").value == ""

@@ -1,6 +1,7 @@
 """How the records that were found became the documents that were analysed."""
 
 from collections import Counter
+from collections.abc import Iterable, Iterator
 
 import pandas as pd
 
@@ -10,7 +11,7 @@ from lantm_core.data.provenance import SearchRecord
 from lantm_core.readers.databases import DATABASES
 
 CITATION_SEARCH = "Citation searching"
-_LONGEST_QUERY = 150  # the methods have all of it
+_LONGEST_QUERY = 250
 
 
 def selection(field: Field) -> pd.DataFrame:
@@ -22,8 +23,8 @@ def selection(field: Field) -> pd.DataFrame:
     for exclusion in report.exclusions:
         reasons[exclusion.reason] += len(exclusion.ids)
     left = [_left_behind(file) for file in field.files]
-    found = zip(field.files, left, strict=True)
-    rows = [("identified", _source(file), file.records + more) for file, more in found]
+    found = zip(_sources(field.files), field.files, left, strict=True)
+    rows = [("identified", source, file.records + more) for source, file, more in found]
     rows += [("not_retrieved", "", sum(left))] * any(left)
     rows.append(("duplicates", "", report.duplicates_merged))
     rows.append(("screened", "", len(field.corpus) + reasons.total()))
@@ -53,12 +54,21 @@ def _left_behind(file: FileReport) -> int:
     return max((matched or 0) - file.records, 0)
 
 
-def _source(file: FileReport) -> str:
-    if file.cited_works:
-        return f"{CITATION_SEARCH}, {file.cited_works.date}"
-    search = file.search or SearchRecord()
-    query = " ".join(search.query.split())
-    query = query if len(query) <= _LONGEST_QUERY else f"{query[:_LONGEST_QUERY]}…"
-    what = f"“{query}”" if query else file.name
-    when = f", searched {search.date}" * bool(search.date)
-    return f"{database_of(file) or file.format}, {what}{when}"
+def _sources(files: Iterable[FileReport]) -> Iterator[str]:
+    """A search that was exported in several files is told with the first."""
+    told = set()
+    for file in files:
+        if file.cited_works:
+            yield f"{CITATION_SEARCH}, {file.cited_works.date}"
+            continue
+        database, search = database_of(file), _search(file.search or SearchRecord())
+        is_new = search and (database, search) not in told
+        told.add((database, search))
+        yield (f"{database}, {file.name}" if database else file.name) + f", {search}" * bool(is_new)
+
+
+def _search(search: SearchRecord) -> str:
+    """A long query is left to the methods."""
+    is_short = 0 < len(search.query) <= _LONGEST_QUERY
+    told = f" on {search.date}" * bool(search.date) + f" for “{search.query}”" * is_short
+    return told and f"searched{told}"

@@ -66,10 +66,11 @@ def text_width(text: str) -> float:
 def broken(text: str, room: float, measure: Callable[[str], float] = text_width) -> list[str]:
     """`text` whole, in lines that `measure` at most `room`.
 
-    Lines break after spaces and hyphens, and inside a word only if it is longer than a line.
+    Lines break after spaces and hyphens, but not in a date or in COVID-19, and inside a word only
+    if it is longer than a line.
     """
     lines = [""]
-    for word in re.findall(r"[^ /-]+[/-]* *|[ /-]+", text):
+    for word in re.findall(r"[^ /-]+(?:-\d[^ /-]*)*[/-]* *|[ /-]+", text):
         for piece in [word] if measure(word.rstrip()) <= room else list(word):
             if lines[-1] and measure((lines[-1] + piece).rstrip()) > room:
                 lines.append("")

@@ -11,6 +11,7 @@ from lantm_core.plots.print.page import GREY, HAIRLINE, SMALL_FONT, Colours, can
 from lantm_core.plots.print.text import Key, depth, measured, wrapped, write
 
 _HEAD, _LARGEST_CELL, _SCALE = 21, 24, (0.05, 0.25, 0.5)
+_TALLEST_ROW, _MOST_NAMED = 17, 10
 
 
 def draw_flow(
@@ -20,7 +21,10 @@ def draw_flow(
     places = {number: place for place, number in enumerate(labels)}
     dots = flow.assign(row=flow["citing"].map(places), topic=flow["cited"])
     titles = f"Citing {noun}", f"Cited {noun}", "Share of the row's citations"
-    return _matrix(dots, list(map(str, labels)), labels, colours, titles, width)
+    totals = flow.groupby("citing")["citations"].sum()
+    names = labels if len(labels) <= _MOST_NAMED else {number: str(number) for number in labels}
+    rows = [f"{name} ({totals.get(number, 0):,})" for number, name in names.items()]
+    return _matrix(dots, rows, labels, colours, titles, width)
 
 
 def draw_against(
@@ -48,15 +52,15 @@ def _matrix(
     width: float,
 ) -> Figure:
     """dots: row (a place in `rows`), topic and share. titles: of the rows, columns and dots."""
-    wanted = max(*map(measured, rows), measured(titles[0], bold=True)) + 4
+    wanted = max(*map(measured, rows), measured(titles[0], bold=True)) + 6
     cell = min((width - min(wanted, 0.38 * width) - 2) / len(labels), _LARGEST_CELL)
     side, key = cell * len(labels), Key(labels, width)
     left = min(width - side, (width - side + wanted) / 2) - 2
     lines = [wrapped(text, left - 3) for text in rows]
-    tight = min(cell, 390 / len(rows))
+    tight = min(cell, 390 / len(rows), _TALLEST_ROW)
     heights = np.array([max(depth(own) + 2 * (len(own) > 1), tight) for own in lines])
     # Numbers that are too close for one line alternate between two.
-    stagger = 7 * (max(measured(str(number)) for number in labels) + 1 > cell)
+    stagger = 7 * (max(measured(str(number)) for number in labels) + 2.5 > cell)
     head = _HEAD + stagger
     ys, bottom = head + heights.cumsum() - heights / 2, head + heights.sum()
     xs = pd.Series(left + cell * (np.arange(len(labels)) + 0.5), index=list(labels))

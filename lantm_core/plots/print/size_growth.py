@@ -4,69 +4,102 @@ from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from lantm_core.analysis.map.labels import place_labels
-from lantm_core.plots.print.page import GREY, INK, SMALL_FONT, Colours, canvas, is_wide, panel
-from lantm_core.plots.print.text import Key, measured, write
+from lantm_core.analysis.map.layout import Points
+from lantm_core.plots.print.page import GREY, INK, Colours, canvas, is_wide, panel
+from lantm_core.plots.print.text import Key, depth, measured, wrapped, write
 from lantm_core.plots.style import TREND_MARKS
 
 _LEFT, _RIGHT, _FOOT = 36, 8, 26
+_MOST_NAMED, _NAME_ROOM = 10, 95  # so few are named beside their circles, in a wide figure
+_SMALLEST_SHARE = 1e-4
 
 
 def draw_size_growth(
     table: pd.DataFrame, area_title: str, labels: Mapping[int, str], colours: Colours, width: float
 ) -> Figure:
     """table: the columns of `size_and_growth`, and `area`, which `area_title` names."""
-    key, widest = Key(labels, width), (24 if is_wide(width) else 15) * min(6 / len(table) ** 0.5, 1)
+    is_named = is_wide(width) and len(table) <= _MOST_NAMED
+    key = Key(labels, width, 0) if is_named else Key(labels, width)
+    widest = (32 if is_wide(width) else 16) * min(6 / len(table) ** 0.5, 1)
     head = widest + 6
     size = np.array([width - _LEFT - _RIGHT, 290 if is_wide(width) else 200])
     figure, page = canvas(width, head + size[1] + _FOOT + key.height)
-    axes = panel(figure, _LEFT, head, *size)
-    values = table[["share", "growth"]].to_numpy(float)
-    low, high = np.minimum(values.min(axis=0), 0), np.maximum(values.max(axis=0), 0.01)
-    margin = (high - low) * (0.7 * widest + 10) / size
-    low, high = low - margin * [0, 1], high + margin
-    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
-    axes.axhline(0, color=GREY, lw=0.5, ls="--", zorder=1)
-    axes.set_xlabel("Size: share of the collection", labelpad=2)
-    axes.set_ylabel("Growth: yearly change in share, relative to its mean", labelpad=1)
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
-        axis.set_major_formatter(PercentFormatter(1, decimals=0 if min(high - low) > 0.06 else 1))
 
+    # Most topics are small, and would pile up at one end of a linear scale.
+    values = np.column_stack([np.log10(table["share"].clip(_SMALLEST_SHARE)), table["growth"]])
+    low, high = values.min(axis=0), values.max(axis=0)
+    low[1], high[1] = min(low[1], 0), max(high[1], 0.01)
+    span = np.maximum(high - low, [0.3, 0])
+    margin = span * (0.7 * widest + 10 + 25 * is_named) / size + (span - (high - low)) / 2
+    low, high = low - margin, high + margin
+    _frame(panel(figure, _LEFT, head, *size), low, high)
+    page.set_zorder(1)
+
+    points = (values - low) / (high - low) * size * [1, -1] + [0, size[1]]
     amounts = table["area"].fillna(0).to_numpy(float)
     unit = widest**2 / (amounts.max() or 1)
-    fills = [colours[number] for number in table["topic"]]
-    axes.scatter(*values.T, unit * amounts, fills, alpha=0.55, linewidths=0, zorder=2)
-    axes.scatter(*values.T, 2, INK, linewidths=0, zorder=3)
-
-    # The centres are placed first, as obstacles, so that no number covers one.
-    points = (values - low) / (high - low) * size
-    texts = [
-        f"{n}{TREND_MARKS[trend].strip()}" for n, trend in table[["topic", "trend"]].to_numpy()
+    fills, corner = [colours[number] for number in table["topic"]], np.array([_LEFT, head])
+    page.scatter(*(points + corner).T, unit * amounts, fills, alpha=0.55, linewidths=0)
+    page.scatter(*(points + corner).T, 2, INK, linewidths=0)
+    names = [
+        wrapped(f"{TREND_MARKS[trend]}{labels[number]}", _NAME_ROOM, bold=True)
+        if is_named
+        else [f"{number}{TREND_MARKS[trend].strip()}"]
+        for number, trend in table[["topic", "trend"]].to_numpy()
     ]
-    above = points + np.outer(np.sqrt(unit * amounts) / 2 + 4.5, [0, 1])
-    boxes = np.array([(measured(text, bold=True) + 2, 8) for text in texts])
-    anchors, sizes = (
-        np.vstack([points, above]),
-        np.vstack([np.full_like(boxes, 3), boxes]),
-    )
-    centres = place_labels(anchors, sizes, tuple(size), reach=10, fixed=len(points))[len(points) :]
-    for text, point, centre in zip(texts, values, low + centres / size * (high - low), strict=True):
-        line = {"arrowstyle": "-", "lw": 0.3, "color": INK, "shrinkA": 0, "shrinkB": 0}
-        look = {"size": SMALL_FONT, "weight": "bold", "ha": "center", "va": "center"}
-        axes.annotate(text, point, centre, arrowprops=line, bbox={"pad": 0, "alpha": 0}, **look)
-
+    _name(page, names, points, np.sqrt(unit * amounts) / 2, corner, size)
     if amounts.any():
-        write(page, at := _LEFT * is_wide(width) + 1, head / 2 - 4, [area_title], color=GREY)
-        at += measured(area_title) + 4
-        ticks = MaxNLocator(3, steps=[1, 2, 5, 10]).tick_values(0, amounts.max())
-        for amount in [tick for tick in ticks if 0 < tick <= amounts.max()][:2]:
-            diameter = (unit * amount) ** 0.5
-            page.scatter(at + diameter / 2, head / 2, diameter**2, GREY, alpha=0.55, linewidths=0)
-            write(page, at + diameter + 2, head / 2 - 4, [f"{amount:g}"], color=GREY)
-            at += diameter + measured(f"{amount:g}") + 7
+        _scale(page, area_title, amounts.max(), unit, _LEFT * is_wide(width) + 1, head / 2)
     key.draw(page, head + size[1] + _FOOT, colours)
     return figure
+
+
+def _frame(axes: Axes, low: Points, high: Points) -> None:
+    """x is log₁₀ of the share."""
+    axes.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+    axes.axhline(0, color=GREY, lw=0.5, ls="--")
+    axes.set_xlabel("Size: share of the collection (log scale)", labelpad=2)
+    axes.set_ylabel("Growth: yearly change in share, relative to its mean", labelpad=1)
+    decades = high[0] - low[0]
+    steps = (1, 1.5, 2, 3, 4, 5, 7) if decades < 0.9 else (1, 2, 5) if decades < 2.5 else (1,)
+    shares = np.outer(10.0 ** np.arange(-4, 1), steps).ravel()
+    shares = shares[(shares <= 1) & (low[0] <= np.log10(shares)) & (np.log10(shares) <= high[0])]
+    axes.set_xticks(np.log10(shares), [f"{100 * share:g}%" for share in shares])
+    axes.yaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=int(high[1] - low[1] <= 0.06)))
+
+
+def _name(
+    page: Axes, names: list[list[str]], points: Points, radii: Points, corner: Points, size: Points
+) -> None:
+    """Above each circle if that is free, with a line to its centre. `points` are from `corner`."""
+    boxes = np.array(
+        [(max(measured(line, bold=True) for line in own) + 2, depth(own) + 0.7) for own in names]
+    )
+    above = points - np.outer(radii + boxes[:, 1] / 2 + 0.5, [0, 1])
+    # The centres go first, as obstacles, so that no name covers one.
+    anchors, sizes = np.vstack([points, above]), np.vstack([np.full_like(boxes, 3), boxes])
+    centres = place_labels(anchors, sizes, tuple(size), reach=10, fixed=len(points))[len(points) :]
+    centres = np.where(np.isnan(centres), above, centres)
+    for own, point, centre, box in zip(
+        names, points + corner, centres + corner, boxes, strict=True
+    ):
+        edge = np.clip(point, centre - box / 2, centre + box / 2)
+        page.plot(*np.column_stack([point, edge]), color=INK, lw=0.3)
+        write(page, centre[0], centre[1] - depth(own) / 2, own, weight="bold", ha="center")
+
+
+def _scale(page: Axes, title: str, largest: float, unit: float, x: float, y: float) -> None:
+    write(page, x, y - 4, [title], color=GREY)
+    x += measured(title) + 4
+    round_amounts = np.outer(10.0 ** np.arange(-3, 7), (1, 2, 5)).ravel()
+    for amount in round_amounts[round_amounts <= largest][::-3][1::-1]:
+        diameter = (unit * amount) ** 0.5
+        page.scatter(x + diameter / 2, y, diameter**2, GREY, alpha=0.55, linewidths=0)
+        write(page, x + diameter + 2, y - 4, [f"{amount:,g}"], color=GREY)
+        x += diameter + measured(f"{amount:,g}") + 7

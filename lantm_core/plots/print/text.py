@@ -52,12 +52,14 @@ class Key:
     """
 
     def __init__(self, labels: Mapping[int, str], width: float, most: float = _KEY_ROOM) -> None:
-        counts = range(1, min(5 if is_wide(width) else 3, len(labels)) + 1)
+        size = len(labels)
+        rows = {math.ceil(size / count) for count in range(1, 6 if is_wide(width) else 4)}
+        counts = sorted({math.ceil(size / one) for one in rows})  # that leave no column empty
         self._across = min((width / count for count in counts), key=partial(_key_depth, labels))
         self._lines = {number: _key_lines(label, self._across) for number, label in labels.items()}
         depths = np.array([depth(lines) + 0.8 for lines in self._lines.values()])
         starts, columns = depths.cumsum() - depths, round(width / self._across)
-        self._columns = ((starts + depths / 2) * columns / depths.sum() - 1e-9).astype(int)
+        self._columns = (starts * columns / depths.sum() + 1e-9).astype(int)
         self._tops = starts - starts[np.searchsorted(self._columns, self._columns)]
         height = float((self._tops + depths).max()) + 2
         self.fits = height <= most

@@ -24,7 +24,8 @@ from lantm_core.plots.print.page import (
 from lantm_core.plots.print.text import depth, measured, wrapped, write
 from lantm_core.plots.style import TREND_MARKS
 
-_LEFT, _GAP, _PLOT, _FOOT, _TOTALS = 34, 8, 40, 14, 66
+_LEFT, _GAP, _FOOT, _TOTALS = 34, 8, 14, 66
+_FEW = 9  # so many have room for larger panels
 _THIN = "#e9ebef"
 
 
@@ -41,8 +42,8 @@ def draw_per_year(years: pd.DataFrame, unfinished: str, width: float) -> Figure:
 
 
 def timeline_pages(table: pd.DataFrame, width: float) -> list[pd.DataFrame]:
-    titles, columns = _titles(table, width)
-    heights = [depth(title) + _PLOT + _FOOT + 2 for title in titles.values()]
+    titles, columns, plot = _layout(table, width)
+    heights = [depth(title) + plot + _FOOT + 2 for title in titles.values()]
     parts = pages(heights, columns, _TOTALS)
     return [table[table["topic"].isin(list(titles)[part])] for part in parts]
 
@@ -59,11 +60,11 @@ def draw_timelines(
 
     counts: numbers of documents, not shares. highest: the largest value on any page.
     """
-    titles, columns = _titles(table, width)
+    titles, columns, plot = _layout(table, width)
     across = (width - _LEFT) / columns
     heads = np.array(panel_rows([depth(title) + 2 for title in titles.values()], columns))
-    tops = _TOTALS + (heads + _PLOT + _FOOT).cumsum() - _PLOT - _FOOT
-    figure, page = canvas(width, height := tops[-1] + _PLOT + _FOOT)
+    tops = _TOTALS + (heads + plot + _FOOT).cumsum() - plot - _FOOT
+    figure, page = canvas(width, height := tops[-1] + plot + _FOOT)
 
     years = table.drop_duplicates("year")
     whole = panel(figure, _LEFT, 13, width - _LEFT - _GAP, _TOTALS - 13 - _FOOT - 2)
@@ -79,7 +80,7 @@ def draw_timelines(
         row, column = divmod(place, columns)
         left, title = _LEFT + column * across, titles[topic]
         write(page, left, tops[row] - depth(title) - 2, title)
-        axes = panel(figure, left, tops[row], across - _GAP, _PLOT)
+        axes = panel(figure, left, tops[row], across - _GAP, plot)
         _shade(axes, own)
         if counts:
             _bars(axes, own, "topic_documents", colours[topic])
@@ -96,9 +97,11 @@ def draw_timelines(
     return figure
 
 
-def _titles(table: pd.DataFrame, width: float) -> tuple[dict[int, list[str]], int]:
+def _layout(table: pd.DataFrame, width: float) -> tuple[dict[int, list[str]], int, int]:
+    """The lines of each title, the number of columns, and a panel's height."""
     topics = table.groupby("topic")
-    columns = min(5 if is_wide(width) else 2, topics.ngroups)
+    wide, plot = (3, 80) if is_wide(width) and topics.ngroups <= _FEW else (5, 40)
+    columns = min(wide if is_wide(width) and topics.ngroups != 4 else 2, topics.ngroups)
     titles = {}
     for topic, own in topics:
         name, mark = own["name"].iloc[0], TREND_MARKS[own["trend"].iloc[0]]
@@ -107,7 +110,7 @@ def _titles(table: pd.DataFrame, width: float) -> tuple[dict[int, list[str]], in
             (width - _LEFT) / columns - _GAP / 2,
         )
         titles[topic] = lines
-    return titles, columns
+    return titles, columns, plot
 
 
 def _shares(axes: Axes, own: pd.DataFrame, colour: str) -> None:

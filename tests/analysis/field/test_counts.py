@@ -167,7 +167,7 @@ def test_the_selection_adds_up():
     report = ImportReport(files=files, records_read=14, duplicates_merged=3, exclusions=exclusions)
     assert selection(field_with(report, year=[2020] * 5)).to_numpy().tolist() == [
         ["identified", "Scopus, a.csv", 9],
-        ["identified", "OpenAlex, b.jsonl, searched 2026-01-05", 30],
+        ["identified", "OpenAlex, b.jsonl, searched on 2026-01-05 for “tides”", 30],
         ["not_retrieved", "", 25],
         ["duplicates", "", 3],
         ["screened", "", 11],
