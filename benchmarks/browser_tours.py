@@ -38,7 +38,7 @@ def seconds_to_answer(page: Page) -> float:
 
 def topic_actions(page: Page) -> Iterator[str]:
     """Like the other tours, this does something and then yields its name."""
-    yield _visit(page, "Topics")
+    yield visit(page, "Topics")
     for view in ("Tree", "pyLDAvis", "Cards"):
         page.get_by_role("radio", name=view).click()
         yield f"Topics: {view}"
@@ -55,13 +55,13 @@ def topic_actions(page: Page) -> Iterator[str]:
     yield "Document: open a document"
     page.get_by_role("button", name="Find another").click()
     yield "Document: bridges"
-    yield _visit(page, "Topics")
+    yield visit(page, "Topics")
     page.get_by_role("button", name="All topics").click()
     yield "Topics: back to all"
 
 
 def map_actions(page: Page, positions: Floats) -> Iterator[str]:
-    yield _visit(page, "Map")
+    yield visit(page, "Map")
     click_a_point(page, positions)
     yield "Map: click a point"
     page.locator(".st-key-map-close button").click()
@@ -107,7 +107,7 @@ def other_actions(page: Page) -> Iterator[str]:
     for title in (text.splitlines()[-1] for text in links):
         if title in ("Topics", "Map", "Document"):
             continue
-        yield _visit(page, title)
+        yield visit(page, title)
         if title in ("Predicted links", "Papers you missed", "Trends"):
             choices = page.locator('[role="tab"], button[role="radio"]')
             for name in reversed(choices.all_inner_texts()):
@@ -123,6 +123,6 @@ def choose(page: Page, label: str, option: str) -> None:
     page.get_by_role("option", name=option).first.click()
 
 
-def _visit(page: Page, title: str) -> str:
+def visit(page: Page, title: str) -> str:
     page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
     return f"{title}: open the page"
