@@ -15,8 +15,8 @@ from lantm_core.project.project import Project
 from lantm_core.tuning.scores import Sweep
 
 DENDROGRAM = (
-    "The topics, joined by average linkage. Similarity is the mean of the cosine between two "
-    "topics' words and that between their documents. Larger dots are larger topics."
+    "The topics, joined by average linkage on the overlap of their words and documents, centred so "
+    "that 0% is about the average pair. Larger dots are larger topics."
 )
 PRISMA = (
     "The selection of documents, as a flow diagram after PRISMA 2020 (Page et al., 2021). The "

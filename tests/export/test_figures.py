@@ -146,8 +146,7 @@ def test_files_have_a_journals_width(project, column, millimetres):
     assert b"/Type3" not in figure.file("pdf")  # many journals refuse such fonts
 
 
-def test_hostile_names_are_vector_text_in_every_figure(hostile, monkeypatch):
-    monkeypatch.setattr("lantm_core.export.figures._WORDS", {"double": 12})
+def test_hostile_names_are_vector_text_in_every_figure(hostile):
     figures = print_figures(hostile)
     for figure in figures[: [one.name for one in figures].index("prisma")]:
         svg = ElementTree.fromstring(figure.file("svg"))

@@ -7,10 +7,12 @@ from click.testing import CliRunner
 
 import lantm_core
 from lantm_core import LantmError
+from lantm_core.analysis.field.selection import selection
 from lantm_core.cli import main
 from lantm_core.data.topics import Edit
 from lantm_core.export.methods import methods_paragraph, reproduction
 from lantm_core.plots.palette import topic_colour
+from lantm_core.project.field import project_field
 from tests.support.steering import f1, main_topics, themed_documents, topic_of
 
 # Ocean and planet are twins, violin is 2% of all, and market is the foreign tenth.
@@ -99,6 +101,20 @@ def test_an_exclusion_can_be_taken_back_after_the_refit(parent, tmp_path):
     assert len(again.document_topics) == 300
     assert list(again.document_topics["id"][:3]) == ["d0", "d5", "d7"]
     assert "took back the exclusion of 2 documents" in methods_paragraph(again._project)
+
+
+def test_the_flow_diagram_counts_the_exclusions_of_the_whole_chain(parent):
+    child = parent.refit(years="2005-", exclude={"Off topic": ["d5", "d6"]})
+    last = child.refit(exclude={"Off topic": ["d7"], "Not research": ["d8"]}, bring_back="d5")
+    assert selection(project_field(last._project)).to_numpy().tolist() == [
+        ["identified", "documents.csv", 400],
+        ["duplicates", "", 0],
+        ["screened", "", 400],
+        ["excluded", "Published before 2005", 100],
+        ["excluded", "Off topic", 2],
+        ["excluded", "Not research", 1],
+        ["included", "", 297],
+    ]
 
 
 def test_a_topic_without_documents_gives_its_place_up(parent):

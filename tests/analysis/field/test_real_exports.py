@@ -4,7 +4,9 @@ import csv
 import re
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 from datetime import date
+from statistics import mean
 
 import pycountry
 import pytest
@@ -14,6 +16,7 @@ from lantm_core.export.field_tables import field_tables
 from lantm_core.pipeline.importing import import_corpus
 from lantm_core.project.field import field_of
 from lantm_core.project.store import Store
+from tests.support.explored import mixtures
 
 OUR_NAMES = {
     **dict.fromkeys(("England", "Scotland", "Wales", "North Ireland"), "United Kingdom"),
@@ -173,3 +176,30 @@ def test_most_cited(counted):
         best = sorted(filter(None, expected.values()), reverse=True)[:100]
         assert ours[measure].tolist() == pytest.approx(best)
         assert [expected[id] for id in ours["id"]] == pytest.approx(best)
+
+
+def test_the_tables_by_topic(counted, project):
+    _, records, field = counted
+    topics = replace(project.topics, theta=mixtures(len(records), 4))
+    tables, by_id = dict(field_tables(field, topics)), {one["id"]: one for one in records}
+    for number in topics.numbers:
+        own = [by_id[id] for id in field.corpus.documents["id"][number - 1 :: 4]]
+        ours = {
+            name: table[table["topic"].astype(str) == str(number)]
+            for name, table in tables.items()
+            if "topic" in table
+        }
+        for kind in ("journal", "author", "country", "corresponding_country"):
+            documents, citations = tally(own, kind)
+            rows = ours["leaders"][ours["leaders"]["kind"] == kind]
+            assert rows["documents"].head(20).tolist() == [n for _, n in documents.most_common(20)]
+            assert rows["citations"].tolist() == [citations[letters(name)] for name in rows["name"]]
+        for kind in ("journal", "country"):
+            rows, documents = ours[f"topics_against_{kind}"], tally(own, kind)[0]
+            assert rows["documents"].tolist() == [documents[letters(one)] for one in rows["name"]]
+        cited = sorted((one["cited"] for one in own), reverse=True)
+        assert ours["most_cited"]["times_cited"].tolist() == list(filter(None, cited[:20]))
+        assert ours["field_by_topic"]["mean_citations"].item() == pytest.approx(mean(cited))
+        assert ours["topic_growth"]["mean_times_cited"].item() == pytest.approx(mean(cited))
+        by_year = ours["per_year"].set_index("year")["documents"]
+        assert by_year[by_year > 0].to_dict() == Counter(one["year"] for one in own)
