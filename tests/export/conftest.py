@@ -19,9 +19,8 @@ def hostile(tmp_path_factory):
     documents = corpus.documents.assign(title=HOSTILE_TITLE)
     documents.loc[::2, "year"] = None
     documents.loc[:2, "id"] = ["{=1+1}", "<r><t>x</t></r>", "a b\x0b"]
-    for word, hostile_word in zip(("ocean", "planet", "garden"), HOSTILE_WORDS, strict=True):
-        for letter in "abcd":  # often enough to lead its topic
-            documents["text"] = documents["text"].str.replace(word + letter, hostile_word)
+    for theme, word in enumerate(HOSTILE_WORDS):  # in one theme alone, so that it leads a topic
+        documents.loc[theme::4, "text"] += f" {word}" * 5
     settings = RunSettings(text=TextSettings(pretokenized=True), model=LantmSettings(topics=4))
     run = train_run(replace(corpus, documents=documents), settings)
     project = Project.create(tmp_path_factory.mktemp("hostile") / "project", run, HOSTILE_TITLE)
