@@ -10,8 +10,7 @@ import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-from lantm_core.data.corpus import Corpus
-from lantm_core.export.tables import topic_columns
+from lantm_core.export.tables import titles, topic_columns
 from lantm_core.export.templating import filled
 from lantm_core.plots.palette import topic_colour
 from lantm_core.plots.xml_text import one_line
@@ -24,12 +23,6 @@ _REACH = 1000  # Gephi's own layouts are about this large
 
 def doi_address(doi: str) -> str:
     return f"https://doi.org/{quote(doi)}"
-
-
-def titles(corpus: Corpus) -> pd.Series:
-    """Unlike `Corpus.headings`, these never quote a text, which may not be the user's to share."""
-    title = corpus.documents["title"]
-    return title.where(title != "", corpus.documents["id"])
 
 
 def gexf(project: Project) -> bytes:

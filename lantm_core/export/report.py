@@ -23,9 +23,10 @@ from lantm_core.export import captions
 from lantm_core.export.field_figures import field_figures
 from lantm_core.export.figures import AGAINST, against_figure, size_growth_figure
 from lantm_core.export.methods import bibtex, methods_paragraph, reproduction
-from lantm_core.export.networks import doi_address, titles
+from lantm_core.export.networks import doi_address
 from lantm_core.export.paper_tables import leading_tables, main_table, paper_tables
 from lantm_core.export.print_figure import PrintFigure
+from lantm_core.export.tables import titles
 from lantm_core.export.templating import filled
 from lantm_core.plots import ldavis
 from lantm_core.plots.citation_flow import flow_figure

@@ -9,6 +9,7 @@ from lantm_core.analysis.steering.comparison import parent_numbers
 from lantm_core.analysis.topics.coherence import most_probable
 from lantm_core.analysis.topics.documents import topic_documents
 from lantm_core.analysis.topics.relevance import relevant_words, word_marginal
+from lantm_core.data.corpus import Corpus
 from lantm_core.data.fit import Floats
 from lantm_core.data.themes import Themes
 from lantm_core.data.topics import Topics
@@ -21,6 +22,12 @@ from lantm_core.project.stability import topic_stability
 _WORDS_PER_TOPIC = 50
 _SUMMARY_WORDS = 10
 _TITLES = ["typical_title_1", "typical_title_2", "typical_title_3"]
+
+
+def titles(corpus: Corpus) -> pd.Series:
+    """Unlike `Corpus.headings`, these never quote a text, which may not be the user's to share."""
+    title = corpus.documents["title"]
+    return title.where(title != "", corpus.documents["id"])
 
 
 def topics_table(project: Project) -> pd.DataFrame:
@@ -58,8 +65,9 @@ def _summary(project: Project, topics: Topics) -> pd.DataFrame:
         }
     )
     typical = (topic_documents(run, topics, number)[: len(_TITLES)] for number in topics.numbers)
-    titles = [dict(zip(_TITLES, run.corpus.headings.iloc[rows], strict=False)) for rows in typical]
-    return table.join(pd.DataFrame(titles, columns=_TITLES).fillna(""))
+    named = titles(run.corpus)
+    best = [dict(zip(_TITLES, named.iloc[rows], strict=False)) for rows in typical]
+    return table.join(pd.DataFrame(best, columns=_TITLES).fillna(""))
 
 
 def topic_words_table(project: Project) -> pd.DataFrame:
