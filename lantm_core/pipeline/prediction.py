@@ -152,6 +152,8 @@ def _wordless(documents: pd.DataFrame) -> list[str]:
     ids = documents["id"][documents["known_words"] == 0]
     if ids.empty:
         return []
+    if len(documents) == 1:
+        return ["No word that the model knows was found in this text. Check it, and its language."]
     return [
         f"No word that the model knows was found in {len(ids):,} of {len(documents):,} documents "
         f"(ids {', '.join(ids[:5])}), so their results say little. Check their text and language."

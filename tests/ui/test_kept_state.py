@@ -11,6 +11,7 @@ import pytest
 import lantm_core
 from lantm_core.data.progress import silent
 from lantm_core.data.settings import TextSettings
+from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.data.settings.typed import numbers
 from lantm_core.data.topics import Edit, describe_edits
 from lantm_core.errors import LantmError
@@ -177,6 +178,9 @@ def test_a_message_names_the_flag_and_the_app_names_the_control():
     with pytest.raises(LantmError, match=r"\(--min-documents\) can't be 0") as refusal:
         TextSettings.checked(min_documents=0)
     assert naming_controls(str(refusal.value)).startswith("Fewest documents can't be 0: it must")
+    with pytest.raises(LantmError, match="--topics") as refusal:
+        SweepSettings.checked(topics=[1])
+    assert naming_controls(str(refusal.value)).startswith("Numbers of topics (K) can't be 1")
 
 
 def test_no_message_has_a_flag_that_the_app_would_show():

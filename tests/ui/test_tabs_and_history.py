@@ -28,7 +28,7 @@ def test_back_returns_to_a_topic_and_a_paper_and_their_addresses_last(app, run):
     expect(heading).to_have_text(title)
     expect(page.locator(".lantm-project b")).to_have_text("Planted")
 
-    page.get_by_role("button", name="Find another").click()
+    app.visit("Document")  # the page that is open already
     search = page.get_by_role("textbox", name="Search")
     search.fill(f"https://doi.org/{run.corpus.documents['doi'][5]}")
     search.press("Enter")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from lantm_core.ui.shared.navigation import open_document, open_topic
+from lantm_core.ui.shared.navigation import open_document, open_topic, select_document, select_topic
 from lantm_core.ui.shared.session import current_project
 from lantm_core.ui.shared.steering import toggle_word
 
@@ -46,6 +46,12 @@ export default function ({ setTriggerValue }) {
     if (wantsTab && event.target.closest("a")) return;
     const word = event.target.closest("[data-word]");
     if (word) return setTriggerValue("opened", { ...word.dataset });
+    // Streamlit keeps the address on a click on the page that is open, and with it the topic.
+    if (event.target.closest('[data-testid="stSidebarNavLink"][aria-current="page"]')) {
+      event.preventDefault();
+      event.stopPropagation();
+      return open({ start: "" });
+    }
     const marked = event.target.closest("[data-topic], [data-document]");
     if (marked) {
       event.preventDefault();
@@ -75,6 +81,9 @@ def follow_clicks() -> None:
     opened = _listener(key="clicks", on_opened_change=lambda: None).opened or {}
     if "word" in opened and (project := current_project()):
         toggle_word(project, int(opened["word"]))
+    if "start" in opened:
+        select_topic(None)
+        select_document(None)
     if "document" in opened:
         open_document(int(opened["document"]))
     if "topic" in opened:

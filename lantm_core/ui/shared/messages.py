@@ -9,6 +9,7 @@ from functools import cache
 
 from lantm_core import models
 from lantm_core.data.settings import ImportSettings, Settings, TextSettings
+from lantm_core.data.settings.sweep import SweepSettings
 
 FLAGS = re.compile(r" \((--[a-z][^()']*(?:'[^']*')?)\)")
 _FLAG = re.compile(r"--(?:no-)?([a-z-]+)(?: ('.+'))?")
@@ -20,24 +21,28 @@ def naming_controls(message: str) -> str:
 
 def _controls_for(match: re.Match[str]) -> str:
     """Nothing where the app has no such control, or the message has just named it."""
-    titles, place = [], ""
+    titles, place, before = [], "", match.string[: match.start()]
     for flag, value in _FLAG.findall(match[1]):
-        title, where = _controls().get(flag.replace("-", "_"), ("", ""))
-        if title and not match.string[: match.start()].endswith(title):
+        controls = _controls().get(flag.replace("-", "_"), {})
+        if controls and not before.endswith(tuple(controls)):
+            title, where = next(iter(controls.items()))
             titles.append(f"{value} for " * bool(value) + f"“{title}”")
             place = where
     return f" ({' and '.join(titles)} {place})" if titles else ""
 
 
 @cache
-def _controls() -> dict[str, tuple[str, str]]:
+def _controls() -> dict[str, dict[str, str]]:
+    """For each setting, its titles and their places. A sweep has some under another title."""
     places: dict[type[Settings], str] = {
         **dict.fromkeys(models.settings_classes(), "on the Train page"),
         ImportSettings: "on the Data page",
         TextSettings: "under Vocabulary on the Data page",
+        SweepSettings: "on the Tune page",
     }
-    return {
-        name: (field.title or "", place)
-        for kind, place in places.items()
-        for name, field in kind.model_fields.items()
-    }
+    controls: dict[str, dict[str, str]] = {}
+    for kind, place in places.items():
+        for name, field in kind.model_fields.items():
+            if field.title:
+                controls.setdefault(name, {}).setdefault(field.title, place)
+    return controls
