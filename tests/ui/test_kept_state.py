@@ -197,7 +197,7 @@ def test_no_message_has_a_flag_that_the_app_would_show():
             if isinstance(node, ast.JoinedStr | ast.Constant):
                 pieces = getattr(node, "values", [node])
                 text = "".join(str(p.value) if isinstance(p, ast.Constant) else "x" for p in pieces)
-                shown = re.sub("`.*?`", "", FLAGS.sub("", text))
+                shown = re.sub("`.*?`|<code>.*?</code>", "", FLAGS.sub("", text))
                 if re.search(r"\w,? \(?--[a-z]", shown):
                     strays.append(f"{path.name}: {text}")
     assert not strays
