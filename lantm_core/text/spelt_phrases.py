@@ -36,10 +36,12 @@ _NOUN = 0.4  # of a noun's uses, at least this share end a phrase
 _HEADING = 1.5  # a subject is in titles and keywords this many times as often as other phrases
 _PROPER = 0.8  # of a name's uses inside sentences, at least this share have its capital
 _PLURAL = 0.15  # of the uses, in the plural or after "a": enough to show a phrase in the plural
+_PLURAL_ALONE = 0.28  # and a single word, which is often a mass noun too, as "code" is
 _LINKING_WORDS = frozenset({"of", "de", "del", "do", "da", "di", "du", "des", "der", "van"})
 _ARTICLES = frozenset({"the", "a", "an", "their", "its", "our", "these", "this", "how"})
 _NO_NOUN = re.compile(r"(?:[^e]ed|[^bm]ly|(?<!anom)(?<!fam)[ai]ly|ous|ful|[^m]ical|driven|['’]s?)$")
 _VENUES = frozenset({"journal", "conference", "proceeding", "proceedings", "meeting", "symposium"})
+_LETTER = re.compile("[A-HJ-Z]-?")
 _NUMERAL = re.compile(r"(\d{1,2}(?:\.\d)?)[.,;:]?")
 _CJK_GAP = regex.compile(f"(?<=[{CJK}]) (?=[{CJK}])")
 
@@ -88,7 +90,7 @@ class _Reading:
         typed = Counter(self.stream.forms[form] for form in self.stream.ids[places])
         usual = next(f for f, _ in typed.most_common() if word in (f.lower(), f.lower()[:-1]))
         is_mixed = any(part[1:] != part[1:].lower() for part in usual.split("-"))
-        if is_mixed or not (usual[0].isupper() or usual.islower()):  # "sub-Saharan", "1-D"
+        if is_mixed or len(word) == 1 or not (usual[0].isupper() or usual.islower()):  # "1-D"
             return usual[: len(word)]
         telling = self._is_capital[places[self.shows_case[places]]]
         capitals = (
@@ -97,9 +99,22 @@ class _Reading:
         return word.capitalize() if capitals >= _PROPER else word
 
     @cached_property
+    def is_letter(self) -> Marks:
+        """As in "vitamin D" and "T cells". In a title, "A" and the Spanish "Y" may be words."""
+        letters = np.array([bool(_LETTER.fullmatch(form)) for form in self.stream.forms])
+        is_no_word = ~self.among(_ARTICLES) & (self.language == "en")
+        return np.asarray(
+            letters[self.stream.ids] & (self.lemmas.ids > 0) & (self.shows_case | is_no_word)
+        )
+
+    @cached_property
+    def is_outer(self) -> Marks:
+        """May begin or end a phrase."""
+        return (self.lemmas.roles[self.lemmas.ids] >= Role.IN_PHRASES) | self.is_letter
+
+    @cached_property
     def ends_phrase(self) -> Marks:
-        outer = self.lemmas.roles[self.lemmas.ids] >= Role.IN_PHRASES
-        return np.roll(~outer & ~self.among(_ARTICLES), -1) & ~self.tied
+        return np.roll(~self.is_outer & ~self.among(_ARTICLES), -1) & ~self.tied
 
     @cached_property
     def is_venue(self) -> Marks:
@@ -152,8 +167,10 @@ class Phrases:
 
     @cached_property
     def lengths(self) -> NDArray[np.intp]:
-        """(P,) in words."""
-        return np.maximum.reduceat(self.uses[1], self.firsts[:-1])
+        """(P,) in words. A letter is none: "matrix A" says no more than "matrix"."""
+        (starts, lengths), letters = self.uses, np.r_[0, self._reading.is_letter.cumsum()]
+        words = lengths - (letters[starts + lengths] - letters[starts])
+        return np.maximum.reduceat(words, self.firsts[:-1])
 
     def lemmas(self, phrase: int) -> tuple[str, ...]:
         """Of an acronym, its expansion's and then its own."""
@@ -182,11 +199,11 @@ class Phrases:
             spellings[(*words, last.removesuffix("-"))] += count
         usual = spellings.most_common(1)[0][0]
         words = [reading.in_case(word, places[:, n]) for n, word in enumerate(usual)]
+        plural &= _LINKING_WORDS.isdisjoint(usual)  # not "quality of lives"
         if plural and (several := reading.plural(usual[-1], places[0, -1])):
             is_one = reading.after_a[places[:, 0]] & reading.ends_phrase[places[:, -1]]
-            counted = spellings[(*usual[:-1], several)]
-            counted += is_one.sum() * _LINKING_WORDS.isdisjoint(usual)  # not "a quality of lives"
-            if counted >= _PLURAL * len(places):
+            counted = spellings[(*usual[:-1], several)] + is_one.sum()
+            if counted >= (_PLURAL if len(usual) > 1 else _PLURAL_ALONE) * len(places):
                 stem = len(usual[-1]) - 2 * (not several.startswith(usual[-1]))
                 words[-1] = words[-1][:stem] + several[stem:]
         return _CJK_GAP.sub("", " ".join(words).replace("- ", "-"))
@@ -250,7 +267,7 @@ def _candidates(reading: _Reading) -> pd.DataFrame:
     """phrase, start, length, and whether the use `ends` a noun phrase."""
     ids, names = reading.lemmas.ids, reading.lemmas.names
     roles, tied = reading.lemmas.roles[ids], reading.tied
-    outer, after_tie = (roles >= Role.IN_PHRASES) & ~reading.is_venue, np.roll(tied, 1)
+    outer, after_tie = reading.is_outer & ~reading.is_venue, np.roll(tied, 1)
     inner = outer | tied | after_tie | reading.among(_LINKING_WORDS)
     no_noun = reading.language == "en"
     no_noun &= np.array([bool(_NO_NOUN.search(form.lower())) for form in reading.stream.forms])

@@ -62,6 +62,10 @@ def namer_of(*topics, **options):
         ),
         (("On {}", "We read about tea, in the Journal of Tea, and more of tea."), "Tea"),
         (("To teach in {}", "On teaching. It is the children's. Of teaching."), "Teaching"),
+        (("Vitamin D in {}", "We measure vitamin D, as is usual."), "Vitamin D"),
+        (("T Cells in {}", "We count T cells."), "T cells"),
+        (("On {}", "It is about vitamin A, and more of vitamin A."), "Vitamin A"),
+        (("Code in {}", "On code, of code, in code, with code and by codes."), "Code"),
         (("GREEN ROOFS IN THE {}", "WE STUDY GREEN ROOFS."), "Green roofs"),
     ],
 )
