@@ -35,7 +35,8 @@ _MIXED = 0.95  # the cosine between its halves, over that of any two documents
 _METHOD_WORDS, _IN_HEADINGS = 5, 0.4  # listed words; and of the median topic's rate
 _FAR, _FAIRLY_FAR, _UNCITED = 0.4, 0.75, 0.15  # of the median topic's likeness and citations
 _ALIKE, _SURE = 0.6, 10  # a correlation or cosine; and the documents that a rate needs
-_GENERIC = 0.45  # of the median topic's distinctness
+_GENERIC, _TELLING = 0.65, 0.5  # of the median topic's correlation; and one that is always enough
+_CORRELATED = 20_000  # documents
 
 
 @dataclass(frozen=True)
@@ -75,9 +76,9 @@ def _flags(signs: "_Signs", column: int) -> Iterator[Flag]:
     if words := signs.method_words(column):
         reason = "Its words tell how the studies were done, more than what they are about."
         yield Flag("method words", reason, ("drop words",), words=words)
-    elif signs.distinctness[column] < _GENERIC * np.median(signs.distinctness):
-        reason = "Its words are those of the whole collection."
-        yield Flag("generic", reason, ("drop words", "merge"), nearest, topics.words[column])
+    elif signs.is_generic[column]:
+        reason = "Its words hardly tell its documents from the rest. It may be a catch-all."
+        yield Flag("generic", reason, ("split", "drop words"), words=topics.words[column])
     if signs.is_far[column]:
         reason = "Its documents have little in common with the rest. Do they belong here?"
         yield Flag("far apart", reason, ("exclude",))
@@ -149,10 +150,18 @@ class _Signs:
         return rates
 
     @cached_property
-    def distinctness(self) -> Doubles:
-        """KL(φ_k ‖ mean φ), (T,). The mean is unweighted, so a large topic isn't penalised."""
-        phi = self.topics.phi + 1e-12
-        return np.asarray((phi * np.log(phi / phi.mean(axis=0))).sum(axis=1), float)
+    def is_generic(self) -> NDArray[np.bool_]:
+        """(T,): a document's share of the topic hardly goes with how many of its words it holds.
+
+        φ can't show this: a sharp model gives even its catch-all topic words of its own.
+        """
+        step = len(self.run.dataset) // _CORRELATED + 1
+        holds = self.run.dataset.counts[::step][:, self._best.ravel()].sign()
+        held = holds @ np.repeat(np.eye(len(self.topics)), self._best.shape[1], axis=0)  # (n, T)
+        held, shares = (x - x.mean(axis=0) for x in (held, self.topics.theta[::step]))
+        spread = np.linalg.norm(held, axis=0) * np.linalg.norm(shares, axis=0)
+        correlation = (held * shares).sum(axis=0) / np.maximum(spread, 1e-12)
+        return np.asarray(correlation < min(_GENERIC * np.median(correlation), _TELLING))
 
     @cached_property
     def is_far(self) -> NDArray[np.bool_]:

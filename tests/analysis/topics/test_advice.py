@@ -67,6 +67,13 @@ def test_a_topic_whose_documents_lack_its_words_is_mixed(run):
     assert "none of its 6 documents" in flags[5][0].reason
 
 
+def test_a_topic_whose_words_are_everywhere_is_generic(run):
+    words = np.argsort(-run.fit.phi)[:, :3].ravel()  # three of each theme
+    phi = np.bincount(words, minlength=run.fit.phi.shape[1]) / len(words)
+    flags = flags_of(with_fifth_topic(run, phi, np.arange(0, len(run.corpus), 5)))
+    assert [n for n in flags if "generic" in (flag.kind for flag in flags[n])] == [5]
+
+
 def test_method_words_are_offered_for_dropping(run):
     words = ["review", "systematic", "pubmed", "embase", "database", "search"]
     spelling = dict(zip([f"ocean{letter}" for letter in "bcdefg"], words, strict=True))
