@@ -99,9 +99,12 @@ def _share_a_doi(one: Any, other: Any) -> bool:
         one.surname in other.names or other.surname in one.names
     )
     other_page = bool(one.page and other.page) and one.page != other.page
-    if one.title and one.title == other.title:  # but for such titles as "Reply"
-        is_doubtful = other_author and len(one.title) < DISTINCT_TITLE
-        return not (is_doubtful and (other_page or _texts_differ(one, other, _REWORDED)))
+    if one.title and one.title == other.title:
+        if len(one.title) >= DISTINCT_TITLE:
+            return True
+        # For such titles as "Reply", two signs of another work are enough.
+        other_text = _texts_differ(one, other, _REWORDED)
+        return other_author + other_page + other_text < 2
     if _texts_differ(one, other, _SAME_TEXT):
         return not (one.title and other.title) and one.file != other.file
     if not (one.title and other.title):
@@ -172,8 +175,17 @@ def numbering(title: str) -> list[str]:
     return _NUMBERING.findall(title)
 
 
+def _printed_apart(one: Any, other: Any) -> bool:
+    """On two pages, with no one text to say otherwise. Online, any paper may start on page 1."""
+    pages = {one.page, other.page} - {"", "1"}
+    has_texts = bool(one.text and other.text)
+    return len(pages) == 2 and (not has_texts or _texts_differ(one, other, _REWORDED))
+
+
 def _same_work(one: Any, other: Any) -> bool:
     """Of two records with one title. A long title may lack a detail, or be a year early online."""
+    if len(one.title) < DISTINCT_TITLE and _printed_apart(one, other):
+        return False
     has_authors, has_years = bool(one.surname and other.surname), bool(one.year and other.year)
     if len(one.title) < DISTINCT_TITLE or (one.plain and one.file == other.file):
         return has_authors and has_years and (one.surname, one.year) == (other.surname, other.year)

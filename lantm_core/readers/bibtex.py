@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import bibtexparser
 from bibtexparser.middlewares.names import split_multiple_persons_names
-from bibtexparser.model import Block, Entry, ParsingFailedBlock
+from bibtexparser.model import Block, Entry, Field, ParsingFailedBlock
 from pylatexenc.latex2text import LatexNodes2Text
 
 from lantm_core.errors import LantmError
@@ -24,6 +24,8 @@ _COMMAND = re.compile(
     r"|\\[a-zA-Z]++(?:\{\})?|\\[\\ ,;/-]"
 )
 _LINK = re.compile(r"\\url\{([^{}]*+)\}|\\href\{[^{}]*+\}")
+_PART = re.compile(r'"[^"]*+"|\{(?:[^{}]|\{[^{}]*+\})*+\}|[^\s#]++')
+_ESCAPED = re.compile(r"\\([&%_#${}])|[{}]")
 # Between two dollar signs, only what can't be two prices.
 _MATHS = re.compile(r"(?<!\\)\$((?=[^$]{0,200}?[\\^_])(?!\d[\d,.]*+ )[^$]{1,200}+|[^$\s\d]{1,3})\$")
 _TYPOGRAPHY = [
@@ -69,8 +71,7 @@ def _entry(block: Block | None) -> Entry | None:
 
 
 def _row(entry: Entry, strings: dict[str, str]) -> dict[str, str]:
-    raw = {field.key.strip().lower(): str(field.value) for field in reversed(entry.fields)}
-    raw = {name: strings.get(value.lower(), value) for name, value in raw.items()}
+    raw = {field.key.strip().lower(): _value(field, strings) for field in reversed(entry.fields)}
     row = {name: _plain(value, name in _PROSE) for name, value in raw.items()}
     for name, usual in _SYNONYMS.items():
         row.setdefault(usual, row.get(name, ""))
@@ -80,8 +81,20 @@ def _row(entry: Entry, strings: dict[str, str]) -> dict[str, str]:
     row["author"] = _authors(raw.get("author") or raw.get("editor", ""))
     if "unique-id" in raw:
         row |= _addresses(raw.get("affiliation", ""), set(row["author"].split("; ")))
+    if not row.get("doi"):
+        links = (row.get(name, "") for name in ("url", "howpublished"))
+        row["doi"] = next((link for link in links if "doi.org/" in link), "")
     key = scopus_id(row.get("url", "")) or entry.key.strip()
     return row | {"id": key, "type": row.get("type", entry.entry_type)}
+
+
+def _value(field: Field, strings: dict[str, str]) -> str:
+    """A value may name a @string, or join several parts: `jo # " Roofs"`."""
+    value = str(field.value)
+    if field.enclosing != "no-enclosing" or "#" not in value:
+        return strings.get(value.lower(), value)
+    parts = _PART.findall(value)
+    return "".join(strings.get(part.lower(), part.strip('"')) for part in parts)
 
 
 def _authors(value: str) -> str:
@@ -110,7 +123,8 @@ def _plain(value: str, is_prose: bool = True) -> str:
         value = value[1:-1]
     pieces = _LINK.split(value)  # text and addresses in turn
     pieces[::2] = [_text(piece, is_prose) for piece in pieces[::2]]
-    return " ".join("".join(filter(None, pieces)).split())
+    pieces[1::2] = [_ESCAPED.sub(r"\1", address or "") for address in pieces[1::2]]
+    return " ".join("".join(pieces).split())
 
 
 def _text(value: str, is_prose: bool) -> str:
@@ -118,7 +132,7 @@ def _text(value: str, is_prose: bool) -> str:
     if is_prose and "://" not in value:
         for pattern, replacement in _TYPOGRAPHY:
             value = pattern.sub(replacement, value)
-    return re.sub(r"\\([&%_#${}])|[{}]", r"\1", value)
+    return _ESCAPED.sub(r"\1", value)
 
 
 @lru_cache(maxsize=4096)

@@ -20,9 +20,9 @@ DOCUMENT_NAMES = {
     "titel titre titulo título titolo tytuł başlık judul "
     "название названиедокумента заглавие заголовок "
     "文献标题 标题 题名 篇名 题目 文獻標題 標題 題名 タイトル 論文名 제목 논문명",
-    "text": "text abstract abstractnote abstracttext abstracts fulltext body content contents "
-    "summary description document review reviewtext comment message sentence tokens "
-    "briefsummary projectabstract dcdescriptionabstract dcdescription "
+    "text": "text abstract abstractnote abstracttext abstracts notesabstract fulltext body "
+    "content contents summary description document review reviewtext comment message sentence "
+    "tokens briefsummary projectabstract dcdescriptionabstract dcdescription "
     "texte texto résumé resumen resumo zusammenfassung riassunto samenvatting streszczenie özet "
     "abstrak краткоеописание аннотация текст 摘要 本文 抄録 要旨 초록",
     "year": "year publicationyear pubyear yearpublished publishedyear yearofpublication "
@@ -36,13 +36,13 @@ DOCUMENT_NAMES = {
     "doi": "doi doilink itemdoi articledoi doiurl digitalobjectidentifier digitalobjectid "
     "doidoi prismdoi dcidentifierdoi",
     "authors": "authors author authorsname authornames authorfullnames authorsprimary creator "
-    "authorstring contributors dccontributorauthor dccreator "
+    "authorstring firstauthors contributors dccontributorauthor dccreator "
     "autor autoren autores auteur auteurs autori авторы автор "
     "作者 著者 著者名 저자 저자명",
     "journal": "journal journalname journaltitle sourcetitle publicationtitle containertitle venue "
     "prismpublicationname periodicalfull "
-    "zeitschrift revista revue rivista названиеисточника журнал 来源出版物名称 "
-    "文献来源 刊名 來源出版物名稱 出版物名 학술지명",
+    "zeitschrift revista títulodelafuente títulodafonte revue rivista названиеисточника журнал "
+    "来源出版物名称 文献来源 刊名 來源出版物名稱 出版物名 학술지명",
     "volume": "volume journalvolume том 卷 巻",
     "page": "page pagestart startpage firstpage pages pagination страницаначала 起始页码 页码 "
     "起始頁碼 開始ページ",

@@ -132,6 +132,7 @@ DATABASES = {
     OPENALEX: Database(
         (
             *("id abstractinvertedindex", "id referencedworks publicationyear"),
+            "id referencedworks publicationdate",
             *("id displayname publicationyear", "id authorshipsauthordisplayname"),
             *("workid @title citationcount", "workid @title cites", "workid @title openaccess"),
         ),
@@ -140,9 +141,9 @@ DATABASES = {
         {
             "id": "workid",
             "title": "displayname",
-            "text": "abstractinvertedindex",
+            "text": "abstractinvertedindex ab",  # ab and so are openalexR's
             "authors": "authorshipsauthordisplayname authorshipsrawauthorname",
-            "journal": "primarylocationsourcedisplayname hostvenuedisplayname source",
+            "journal": "primarylocationsourcedisplayname hostvenuedisplayname source so",
             "volume": "bibliovolume",
             "page": "bibliofirstpage",
             "pmid": "idspmid",
@@ -252,6 +253,19 @@ DATABASES = {
         {"journal": "source"},
         {"references": ""},
         {"authors": (r", (?:\.\.\.|…)?|…$", "; ")},
+        is_layout=True,
+    ),
+    "Rayyan": Database(
+        ("key title authors issn",),
+        _ELSEWHERE,
+        rewrites={"authors": (" and ", "; ")},
+        is_layout=True,
+    ),
+    "RIS tags": Database(
+        ("ty t1", "ty ti"),
+        _ELSEWHERE,
+        {"title": "ti t1", "text": "ab n2", "year": "py y1", "authors": "au a1", "doi": "do"}
+        | {"journal": "t2 jf jo", "volume": "vl", "page": "sp", "keywords": "kw"},
         is_layout=True,
     ),
     "Qualtrics": Database(

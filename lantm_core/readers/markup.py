@@ -11,9 +11,9 @@ import pandas as pd
 from lantm_core.numerics.patterns import contains
 
 _ATTRIBUTES = r"""(?:\s++[\w:-]++=(?:"[^"<>]*+"|'[^'<>]*+'|[^\s"'<>]++))*+\s*+/?"""
-_TYPESETTING = r"i|em|italic|sub|sup|inf|scp|sc|(?:jats|mml):[\w-]++"
+_TYPESETTING = r"i|em|italic|b|strong|bold|u|sub|sup|inf|scp|sc|(?:jats|mml):[\w-]++"
 _INLINE = (
-    rf"{_TYPESETTING}|it|b|strong|bold|u|underline|span|font|a|small|tt|monospace|roman|ovl"
+    rf"{_TYPESETTING}|it|underline|span|font|a|small|tt|monospace|roman|ovl"
     r"|subscript|superscript|emphasis|named-content|styled-content|ext-link|uri|xref|alternatives"
     r"|formula|inline-formula|inline-graphic|tex|tex-math|math|m(?:i|n|o|row|su[bp]|text|frac)"
 )
@@ -40,7 +40,7 @@ _TYPESET = rf"(?i)(?:<|&lt;)/(?:{_TYPESETTING.replace('++', '+')})(?:>|&gt;)"
 
 
 def without_markup(cells: pd.Series, only_typeset: bool = False) -> pd.Series:
-    """only_typeset: leave alone any cell that lacks italics, subscripts or a publisher's tags."""
+    """only_typeset: leave alone any cell that closes no italics, bold or publisher's tag."""
     marked = contains(cells, _TYPESET if only_typeset else r"<[A-Za-z/]|&#?\w+;")
     return cells.mask(marked, cells[marked].map(_plain)) if marked.any() else cells
 

@@ -42,7 +42,9 @@ _MARKUP = re.compile(
 )
 # Told by how they open.
 _STRUCTURED = [
-    _Format("json_tables.read_json", (rf'\A{JSON_GAP}(?:\{{\s*+["}}]|{_JSON_LIST})',)),
+    _Format(
+        "json_tables.read_json", (rf'\A{JSON_GAP}(?:null\s++)*+(?:\{{\s*+["}}]|{_JSON_LIST})',)
+    ),
     _Format("graphs.read_pajek", (_COMMENTS + r"(?i:\*(?:vertices ++\d|network\b))",)),
     _Format("graphs.read_gml", (_COMMENTS + r"(?:(?:Creator|Version) .*+\s++)*+graph\s*+\[",)),
 ]
@@ -66,7 +68,10 @@ _TAGGED = [
     ),
     _Format("printouts.read_pubmed_abstracts", (r"\A\s*+\d++\. ", r"^PMID: \d++(?: \[| *+$)")),
 ]
-_BIBTEX = _Format("bibtex.read_bibtex", (_COMMENTS + _FEW_LINES + r"[ \t]*+@[A-Za-z]++ ?\{",))
+_BIBTEX = _Format(
+    "bibtex.read_bibtex",
+    (_COMMENTS + _FEW_LINES + r"[ \t]*+@[A-Za-z]++ ?(?:\{|\([^\s,()]++,\s*+\w++\s*+=)",),
+)
 _PARQUET = _Format("parquet.read_parquet")
 _NOTE_SUFFIXES = (".txt", ".text", ".docx", "")
 _LINK_LINE = re.compile(r"\s*+[^\s,;|]++(?:[\s,;|]++[^\s,;|]++){1,3}\s*")

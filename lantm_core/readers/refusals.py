@@ -40,6 +40,9 @@ _OTHER_EXPORTS = {
         "PubMed's “Summary (text)”, which has no abstracts. In PubMed, choose Save and the format "
         "PubMed."
     ),
+    r"(?m)^#\*.*+\n#@(?s:.*?)^#\*": (
+        "many records in AMiner's tagged format. Give AMiner's JSON files instead, or a CSV."
+    ),
     r"(?m)^ *+End of Document *+$(?s:.*?)^ *+End of Document *+$": (
         "many articles from Nexis in one file. Download them as individual files, or as Excel."
     ),

@@ -21,7 +21,7 @@ _TAG = r"\s{0,8}+([A-Za-z][A-Za-z0-9]{1,5})\s\s-(?:\s|$)"
 _LOOSE_TAG = r"\s{0,8}+([A-Z][A-Z0-9])\s{0,4}-(?:\s|$)"
 _END = r"[ \t]*+(?i:ER)[^\S\n]{0,4}-?"
 _FIELDS = {
-    "title": "TI, T1, CT, BT, TT",
+    "title": "TI, T1, CT, BT, TT, ST",
     "abstract": "AB, N2",
     "year": "PY, Y1, YR",
     "date": "DA",

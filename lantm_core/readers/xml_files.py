@@ -33,6 +33,7 @@ _PUBMED = {
     "affiliation": "*/Article/AuthorList/Author/AffiliationInfo/Affiliation",
     "type": "*/Article/PublicationTypeList/PublicationType, */PublicationType",
 }
+_PUBMED_CITED_BEFORE_2019 = "*/CommentsCorrectionsList/CommentsCorrections[@RefType='Cites']"
 _ENDNOTE = {
     "title": "titles/title",
     "abstract": "abstract",
@@ -142,7 +143,8 @@ def _pubmed_row(article: Element) -> Row:
         "*/AuthorList/Author"
     )
     names = (_texts(one, "LastName, CollectiveName") + _texts(one, "ForeName") for one in people)
-    references = (_pubmed_reference(one) + REFERENCE_END for one in article.iter("Reference"))
+    cited = [*article.iter("Reference"), *article.iterfind(_PUBMED_CITED_BEFORE_2019)]
+    references = (_pubmed_reference(one) + REFERENCE_END for one in cited)
     return _fields(article, _PUBMED) | {
         "abstract": " ".join(abstract),
         "authors": "; ".join(map(", ".join, names)),
@@ -151,11 +153,10 @@ def _pubmed_row(article: Element) -> Row:
 
 
 def _pubmed_reference(reference: Element) -> str:
-    doi, pmid = (
-        "".join(_texts(reference, f"ArticleIdList/ArticleId[@IdType='{kind}']")[:1])
-        for kind in ("doi", "pubmed")
-    )
-    return " ".join([*_texts(reference, "Citation"), doi, pmid and f"PMID: {pmid}"])
+    of_kind = "ArticleIdList/ArticleId[@IdType='{}']".format
+    doi = "".join(_texts(reference, of_kind("doi"))[:1])
+    pmid = "".join(_texts(reference, f"{of_kind('pubmed')}, PMID")[:1])
+    return " ".join([*_texts(reference, "Citation, RefSource"), doi, pmid and f"PMID: {pmid}"])
 
 
 def _endnote_row(record: Element) -> Row:

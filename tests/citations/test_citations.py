@@ -341,6 +341,22 @@ def test_one_title_author_and_year_with_different_texts_are_different_works(titl
         assert sorted(import_corpus(tables).documents["text"]) == [texts[2].strip(), texts[3]]
 
 
+@pytest.mark.parametrize(
+    ("doi", "pages", "texts", "documents"),
+    [
+        ("", ["101", "201"], ["", ""], 2),
+        ("", ["1", "201"], ["", ""], 1),
+        ("", ["101", "201"], [MOSS, MOSS], 1),
+        ("10.1000/supplement", ["S10", "S20"], [MOSS, BEES], 2),
+        ("10.1000/a", ["101", "201"], [MOSS, ""], 1),
+    ],
+)
+def test_one_short_title_on_two_pages(doi, pages, texts, documents):
+    table = pd.DataFrame({"page": pages, "text": texts})
+    table = table.assign(title="Editorial", authors="Alpha A.", year=2018, doi=doi)
+    assert len(import_corpus([table], settings=PLAIN)) == documents
+
+
 def test_an_article_outlives_its_preprint():
     rows = [{"doi": "10.48550/arxiv.1", "text": f"{MOSS} And more."}, {"doi": "10.1000/a"}]
     table = pd.DataFrame(rows).assign(title=TITLE, authors="Alpha A.", year=2018)

@@ -75,6 +75,53 @@ def test_bibtex_commands_and_braced_authors(load):
     assert document["text"] == "See http://x.org/~a--b, here, Fig. 2–3, č, ~5% or $5 and $6 & ab"
 
 
+def test_bibtex_in_round_brackets_with_joined_values(load):
+    entry = r"""@article(k,
+        title = "Moss " # on # {slate # 1}, year = 2020, journal = "C# Weekly",
+        howpublished = {\url{https://doi.org/10.1000/a\_b}})
+        @string{on = "on "}"""
+    found = load({"a.bib": entry}).documents.loc[0, ["title", "journal", "doi"]]
+    assert found.tolist() == ["Moss on slate # 1", "C# Weekly", "10.1000/a_b"]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "T1,N2,Y1,A1,JF,TY",
+        "primary_title,notes_abstract,publication_year,first_authors,journal_name,type",
+        "Título,Resumen,Año,Autores,Título de la fuente,EID",
+    ],
+)
+def test_other_names_for_the_usual_columns(load, header):
+    documents = load({"a.csv": f"{header}\nMoss,It grows.,2020,Berg A.,Roofs,x\n"}).documents
+    found = documents.loc[0, ["title", "text", "year", "authors", "journal"]]
+    assert found.tolist() == ["Moss", "It grows.", 2020, "Berg A.", "Roofs"]
+
+
+def test_rayyans_authors_and_openalexrs_abstracts(load):
+    rayyan = 'key,title,issn,authors\nrayyan-1,Moss,,"Berg, A. and Li, T."\n'
+    assert load({"a.csv": rayyan}).documents["authors"][0] == "Berg, A.; Li, T."
+    works = "id,title,ab,publication_date,referenced_works\nW1001,Moss,It grows.,2020-01-01,\n"
+    assert load({"a.csv": works}).documents["text"][0] == "It grows."
+
+
+def test_pubmeds_older_xml_lists_references_among_its_comments(load):
+    def article(pmid, kind, other):
+        return (
+            f"<PubmedArticle><MedlineCitation><PMID>{pmid}</PMID><Article><ArticleTitle>Moss {pmid}"
+            "</ArticleTitle></Article><CommentsCorrectionsList>"
+            f"<CommentsCorrections RefType='{kind}'><PMID>{other}</PMID></CommentsCorrections>"
+            "</CommentsCorrectionsList></MedlineCitation></PubmedArticle>"
+        )
+
+    articles = article(3101, "ErratumIn", 3102) + article(3102, "Cites", 3101)
+    assert pairs(load({"a.xml": f"<PubmedArticleSet>{articles}</PubmedArticleSet>"})) == {(1, 0)}
+
+
+def test_json_lines_may_open_with_null(load):
+    assert load({"a.jsonl": 'null\n{"text": "Moss"}\n'}).documents["text"].tolist() == ["Moss"]
+
+
 def test_a_null_in_semantic_scholars_answer_is_reported(load):
     answer = [None, *json.loads(papers.semantic_scholar())["data"]]
     corpus = load({"a.json": json.dumps(answer)})
@@ -143,6 +190,7 @@ REFUSED = {
     "unknown tags": (each(lambda p, _: f"HD {p.title}\nPD {p.year}\nLP {p.abstract}\n"), TAGGED),
     "in Word": (exports.word(each(lambda p, _: f"Title: {p.title}\nYear: {p.year}\n")), TAGGED),
     "PubMed's summary": (each(lambda p, n: f"{n}: A B. {p.title}. PMID:\n{n}.\n\n"), "Summary"),
+    "AMiner": (each(lambda p, _: f"#*{p.title}\n#@A\n#t{p.year}\n\n"), "AMiner's JSON"),
     "Nexis": (each(lambda p, _: f"{p.abstract}\n\nEnd of Document\n"), "Nexis"),
     "fields by row": (
         each(lambda p, _: f"TITLE,a\nAUTHOR NAMES,b\nDOI,{p.doi}\nABSTRACT,c\n\n"),
@@ -194,7 +242,8 @@ def test_reported_files_give_their_counts(real_data):
         settings = ImportSettings(extra_links="none", text_column=column)
         corpus = import_corpus([folder / wanted.file], settings=settings)
         documents = corpus.documents
-        if "record-ids" in wanted.file:  # rows with ids of their own stay apart
+        if "record-ids" in wanted.file:  # rows with ids of their own stay apart, with a warning
+            assert "DOIs repeat: 8 documents" in corpus.report.warnings[-1]
             documents = documents.drop_duplicates("doi")
         counts = len(documents), documents["text"].ne("").sum(), documents["year"].count()
         assert (*counts, len(corpus.links)) == wanted[2:6], wanted.file

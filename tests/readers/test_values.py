@@ -162,8 +162,10 @@ def test_papers_lose_their_markup_and_other_texts_keep_it(load):
     paper = load({"p.json": json.dumps([row | {"doi": "10.1000/a"}])}).documents.iloc[0]
     assert paper[["title", "text", "author_keywords"]].tolist() == ["Bryum moss", "It grows", "a"]
     posts = "title,text\n<i>Bryum</i>,Use <p> for this\nWhat does <b> do?,<b>This</b>\n"
+    posts += "<b>Bold</b> &amp; new,x\n"
     found = load({"posts.csv": posts}).documents[["title", "text"]].to_numpy().tolist()
-    assert found == [["Bryum", "Use <p> for this"], ["What does <b> do?", "<b>This</b>"]]
+    assert found[:2] == [["Bryum", "Use <p> for this"], ["What does <b> do?", "<b>This</b>"]]
+    assert found[2][0] == "Bold & new"
 
 
 def test_keys_that_few_records_have_get_no_column(load):
