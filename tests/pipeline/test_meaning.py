@@ -1,4 +1,5 @@
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -50,3 +51,20 @@ def test_a_projects_own_encoder_is_opened_only_on_request(meaning_run, encoder, 
     assert "unless you ask for it (--meaning)" in remarks()[0]
     assert "is not the sentence encoder" in remarks(meaning=write_encoder(tmp_path, width=12))[0]
     assert remarks(meaning=encoder) == remarks(meaning="none") == []
+
+
+def test_the_methods_say_how_the_vectors_were_used(meaning_run):
+    def told(corpus=meaning_run.corpus, **changes):
+        settings = meaning_run.settings.model.changed(**changes)
+        return " ".join(meaning_run.model.methods(settings, corpus))
+
+    unlinked = replace(meaning_run.corpus, links=meaning_run.corpus.links[:0])
+    assert "fewer than 10 links was joined to its nearest in meaning" in told()
+    assert "its 10 nearest in meaning" in told(unlinked) and "similar texts" not in told(unlinked)
+    assert "joined" not in told(xi=0) and "prior" in told(xi=0)
+
+
+def test_new_documents_in_other_words_find_their_topics(meaning_run, encoder):
+    predicted = predict(meaning_run, NEW, meaning=encoder)
+    ocean, engine = meaning_run.fit.theta[[0, 3]].argmax(axis=1)
+    assert predicted.inference.theta.argmax(axis=1).tolist() == [ocean, engine]

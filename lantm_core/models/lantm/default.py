@@ -1,6 +1,6 @@
 """The default model: topics from NMF, then an encoder trained to explain the words and links."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,12 +11,14 @@ from scipy.optimize import OptimizeResult, minimize
 from torch import Tensor
 from torch.nn.utils import parameters_to_vector, vector_to_parameters
 
+from lantm_core.data.fit import Floats
 from lantm_core.data.progress import Progress, Step
 from lantm_core.models.kernels import TINY, Sparse
 from lantm_core.models.lantm.decoder import Decoder
 from lantm_core.models.lantm.graph import Graph
 from lantm_core.models.lantm.groundwork import Groundwork
 from lantm_core.models.lantm.loss import divergence, link_log_likelihood
+from lantm_core.models.lantm.meaning import guessed_shares
 from lantm_core.models.lantm.network import Encoder
 from lantm_core.models.lantm.nmf import first_shares, shares
 from lantm_core.models.lantm.recipe import DEFAULT, Recipe
@@ -43,6 +45,15 @@ class _Reading:
         prior = first.new_tensor(recipe.topic_prior).expand_as(first)
         return cls(decoder, decoder.refine(first, prior, recipe.reading_steps), recipe)
 
+    def with_meaning(self, vectors: Tensor | None, trained: int) -> Self:
+        """Read again, from what each text's sentence vector suggests. Few words, more sway."""
+        if vectors is None or not self.recipe.meaning_worth:
+            return self
+        guess = guessed_shares(vectors, self.own, trained, self.recipe)
+        prior = self.recipe.meaning_worth * guess + TINY
+        own = self.decoder.refine(shares(guess + self.own), prior, self.recipe.reading_steps)
+        return replace(self, own=own.where(vectors.any(1, keepdim=True), self.own))
+
     def inputs(self, graph: Graph | None) -> Tensor:
         """(3, D, K): the centred logarithms of own, near and far shares."""
         near = far = self.own
@@ -63,6 +74,7 @@ def train(work: Groundwork, settings: LantmSettings, progress: Progress, recipe:
     xi, counts, graph = settings.xi, work.counts(), work.graph(settings.xi)
     basis = work.first_topics(settings, recipe, progress)
     reading = _Reading.of(counts, work.text(), basis, len(work.dataset), recipe)
+    reading = reading.with_meaning(work.meaning(), len(work.dataset))
     inputs, encoder = reading.inputs(graph), Encoder(recipe.first_weight).to(work.device)
     losses = _learn(encoder, inputs, reading.decoder, graph, settings, recipe, progress)
     theta = reading.theta(encoder, inputs, xi)
@@ -72,13 +84,19 @@ def train(work: Groundwork, settings: LantmSettings, progress: Progress, recipe:
 
 
 def encode(
-    weights: Weights, counts: sp.csr_matrix, links: sp.csr_matrix, xi: float, trained: int
+    weights: Weights,
+    counts: sp.csr_matrix,
+    links: sp.csr_matrix,
+    xi: float,
+    trained: int,
+    meaning: Floats | None = None,
 ) -> Tensor:
     """θ of the `trained` documents and those after them, from stored weights."""
     cpu, encoder = torch.device("cpu"), Encoder()
     load_encoder(encoder, weights)
     words, text = (Sparse.from_scipy(x, cpu) for x in (counts, tfidf(counts, weights["idf"])))
     reading = _Reading.of(words, text, torch.tensor(weights["basis"]), trained, DEFAULT)
+    reading = reading.with_meaning(None if meaning is None else torch.tensor(meaning), trained)
     return reading.theta(encoder, reading.inputs(Graph.from_links(links, cpu)), xi)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 from lantm_core.data.settings import ModelSettings
 from lantm_core.models.description import Model, read_references
+from lantm_core.models.lantm.recipe import neighbours_in_meaning
 from lantm_core.models.lantm.settings import LantmSettings
 
 if TYPE_CHECKING:
@@ -44,8 +45,23 @@ def _methods(settings: LantmSettings, corpus: Corpus) -> Iterator[str]:
         f"with K = {settings.topics} topics, a link weight of ξ = {settings.xi:g} and "
         f"seed {settings.seed}."
     )
-    if corpus.links.empty and settings.xi:
+    if settings.meaning != "none":
+        yield from _uses_of_meaning(settings, corpus)
+    elif corpus.links.empty and settings.xi:
         yield "For want of links, each document was joined to its 10 most similar texts."
+
+
+def _uses_of_meaning(settings: LantmSettings, corpus: Corpus) -> Iterator[str]:
+    count = neighbours_in_meaning(len(corpus))
+    if settings.xi and corpus.links.empty:
+        yield f"For want of links, each document was joined to its {count} nearest in meaning."
+    elif settings.xi:
+        yield (
+            f"For the fit alone, a document with fewer than {count} links was joined to its "
+            "nearest in meaning, to make up that number."
+        )
+    if settings.model == "lantm":
+        yield "A document's sentence vector also set the prior of its topic shares."
 
 
 def _outdated(fit: TopicFit) -> str | None:

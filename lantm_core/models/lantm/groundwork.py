@@ -15,11 +15,12 @@ from lantm_core.data.dataset import Dataset
 from lantm_core.data.progress import Progress
 from lantm_core.models.kernels import Sparse
 from lantm_core.models.lantm.graph import TEXT_NEIGHBOURS, Graph, training_links
+from lantm_core.models.lantm.meaning import novelty, topped_up
 from lantm_core.models.lantm.nmf import Smoother, factorise, first_shares, singular_basis
-from lantm_core.models.lantm.recipe import Recipe
+from lantm_core.models.lantm.recipe import DEFAULT, Recipe, neighbours_in_meaning
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.models.lantm.steering import given_rows, unlike
-from lantm_core.numerics.neighbours import nearest_neighbours
+from lantm_core.numerics.neighbours import Neighbours, nearest_neighbours
 
 Part = TypeVar("Part")
 _PROBES = 64  # random directions, which estimate the lengths of rows
@@ -30,6 +31,7 @@ class Groundwork:
     dataset: Dataset
     device: torch.device
     shared: dict[Hashable, Any]
+    recipe: Recipe = DEFAULT
 
     def counts(self) -> Sparse:
         return self._once("counts", lambda: Sparse.from_scipy(self.dataset.counts, self.device))
@@ -40,12 +42,18 @@ class Groundwork:
 
     def nearest(self, xi: float) -> NDArray[np.int32] | None:
         """Each document's nearest texts, if they have to stand in for links."""
+        if xi and (alike := self._alike()):
+            return topped_up(alike[0], self.dataset.graph.getnnz(axis=1), self.recipe).astype("i4")
         if xi == 0 or self.dataset.graph.nnz:
             return None
         return self._once(
             "nearest",
             lambda: nearest_neighbours(self.dataset.tfidf, TEXT_NEIGHBOURS)[0].astype(np.int32),
         )
+
+    def meaning(self) -> Tensor | None:
+        vectors = self.dataset.meaning
+        return None if vectors is None else torch.tensor(vectors, device=self.device)
 
     def graph(self, xi: float) -> Graph:
         return self._once(
@@ -102,13 +110,25 @@ class Groundwork:
         """
         if not xi:
             return lambda dense, backwards: dense
-        text, spread = self.text(), partial(self.graph(xi).spread, weight=xi**0.5, rounds=rounds)
+        alike, weight = self._alike(), xi**0.5
+        if alike:
+            weight, rounds = xi**self.recipe.meaning_power, self.recipe.meaning_rounds
+        text, spread = self.text(), partial(self.graph(xi).spread, weight=weight, rounds=rounds)
         probes = torch.randn(text.shape[1], _PROBES, generator=torch.Generator().manual_seed(0))
         lengths = spread(text.times(probes.to(self.device))).norm(dim=1, keepdim=True)
         cuts = (lengths[lengths > 0].median() / lengths).clamp(max=1)
+        if alike:
+            cuts *= cuts.new_tensor(novelty(alike[1], self.recipe))[:, None]
         return lambda dense, backwards: (
             spread(cuts * dense, backwards=True) if backwards else cuts * spread(dense)
         )
+
+    def _alike(self) -> Neighbours | None:
+        """Each document's nearest in meaning, if there are sentence vectors."""
+        if (vectors := self.dataset.meaning) is None:
+            return None
+        count = neighbours_in_meaning(len(vectors))
+        return self._once("alike", lambda: nearest_neighbours(vectors, count))
 
     def _once(self, name: Hashable, make: Callable[[], Part]) -> Part:
         key = (name, self.device)

@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from lantm_core.data.dataset import Dataset, NewDocuments
-from lantm_core.data.fit import Inference, TopicFit
+from lantm_core.data.fit import Floats, Inference, TopicFit
 from lantm_core.data.progress import Progress, Step, silent
 from lantm_core.models.device import choose_device, describe_device
 from lantm_core.models.lantm import default, format1
@@ -31,7 +31,8 @@ def fit(
 ) -> TopicFit:
     """Fits on one dataset may be given the same `shared` dict. It changes no result."""
     started = time.perf_counter()
-    work = Groundwork(dataset, choose_device(settings.device), {} if shared is None else shared)
+    device = choose_device(settings.device)
+    work = Groundwork(dataset, device, {} if shared is None else shared, recipe)
     progress(Step("Preparing the text and the links"))
     if settings.model == "lantm-paper":
         trained = _paper().train(work, settings, progress)
@@ -58,8 +59,15 @@ def transform(
     elif settings.model == "lantm-paper":
         theta = _paper().encode(weights, counts, links, xi)
     else:
-        theta = default.encode(weights, counts, links, xi, trained)
+        theta = default.encode(weights, counts, links, xi, trained, _joint_meaning(dataset, new))
     return Inference(theta[trained:].numpy().take(weights["order"], axis=1))
+
+
+def _joint_meaning(dataset: Dataset, new: NewDocuments) -> Floats | None:
+    if dataset.meaning is None:
+        return None
+    lacking = np.zeros((new.counts.shape[0], dataset.meaning.shape[1]), np.float32)
+    return np.vstack([dataset.meaning, lacking if new.meaning is None else new.meaning])
 
 
 def _paper() -> ModuleType:

@@ -27,6 +27,14 @@ class Recipe:
     trust: float = 10.0  # the worth of the encoder's θ, in words
     # The words that describe a topic.
     doubt: float = 1.5  # in documents
+    # With sentence vectors.
+    link_worth: float = 1.0  # the neighbours in meaning that a real link stands in for
+    meaning_rounds: int = 2  # as smoothing_rounds: a denser graph needs fewer
+    meaning_power: float = 0.1  # they spread by ξ to this power
+    novelty_power: float = 2.0
+    most_novelty: float = 2.0  # so that a few strays can't claim a topic
+    sharpness: float = 15.0  # β, on the cosine of a text and a topic
+    meaning_worth: float = 5.0  # of the shares that this gives, in words
     # For the ablation alone.
     graph_channel: bool = True
     link_loss: bool = True
@@ -34,3 +42,8 @@ class Recipe:
 
 
 DEFAULT = Recipe()
+
+
+def neighbours_in_meaning(documents: int) -> int:
+    """More than by words, since they are more often right. A small topic must still hold them."""
+    return min(max(round(documents**0.5 / 3), 10), 30)

@@ -135,7 +135,7 @@ def _xi_slider(draft: Draft) -> float:
     literal(
         "The higher it is, the more topics linked documents share."
         if len(draft.corpus.links)
-        else "These documents have no links, so each is linked to the 10 most similar in text.",
+        else "These documents have no links, so each is linked to those most like it.",
         "caption",
     )
     return xi

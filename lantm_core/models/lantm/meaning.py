@@ -1,0 +1,47 @@
+"""What sentence vectors add to LANTM: neighbours, weights for the first topics, and a first guess.
+
+The vectors E are (D, n), in rows of length 1. A row of zeros has no vector, and is left as it was.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from torch import Tensor
+from torch.nn.functional import normalize
+
+from lantm_core.data.fit import Floats
+from lantm_core.models.lantm.recipe import Recipe
+
+
+def topped_up(
+    nearest: NDArray[np.integer], links: NDArray[np.integer], recipe: Recipe
+) -> NDArray[np.integer]:
+    """`nearest` (N, k) with −1 in the last places, which each document's `links` (N,) fill."""
+    wanted = nearest.shape[1] - recipe.link_worth * links
+    return np.where(np.arange(nearest.shape[1]) < wanted[:, None], nearest, -1)
+
+
+def novelty(cosines: Floats, recipe: Recipe) -> Floats:
+    """(D,): how much each text counts in finding topics, by the `cosines` (D, k) of its nearest.
+
+    (r_d / median r)², where r_d is the distance to the last of them. Otherwise a thousand notices
+    in nearly the same words would be split into many topics, and leave none for the small subjects.
+    """
+    distances = np.maximum(1 - cosines[:, -1], 0.01)
+    weights: Floats = (distances / np.median(distances)) ** recipe.novelty_power
+    return weights.clip(1 / recipe.most_novelty**4, recipe.most_novelty)
+
+
+def guessed_shares(vectors: Tensor, own: Tensor, trained: int, recipe: Recipe) -> Tensor:
+    """(D, K): g_dk ∝ (mean share of k) · exp(β cos(e_d, c_k)), with E centred.
+
+    c_k = Σ own²_dk e_d over the `trained` documents, less what d itself gave.
+    """
+    known = vectors.any(1, keepdim=True)
+    centred = normalize(vectors - vectors[:trained].sum(0) / known[:trained].sum().clamp(min=1))
+    centred, members = centred * known, own.square() * known
+    members[trained:] = 0
+    centres = members.T @ centred
+    dots = centred @ centres.T
+    squares = centres.square().sum(1) - 2 * members * dots + members.square()
+    cosines = ((dots - members) / squares.clamp(min=1e-4).sqrt()).clamp(-1, 1)
+    return (recipe.sharpness * cosines + own[:trained].mean(0).log()).softmax(1)
