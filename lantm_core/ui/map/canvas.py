@@ -24,6 +24,7 @@ _canvas = st.components.v2.component("map", html=_HTML, js=_JS, isolate_styles=F
 _titles = st.components.v2.component("map_titles", js=_JS, isolate_styles=False)
 _ZOOM_ON_ONE, _ZOOM_ON_MANY = 3, 8
 _LEGEND_EMS = 26
+_LINKS_AT_ONCE = 1_200  # as in assets/map/paint.js
 
 
 def show_map(project: Project, view: MapView, look: Look) -> None:
@@ -96,8 +97,9 @@ def _caption(project: Project, view: MapView, look: Look, scene: dict[str, Any])
             f" To stay quick, the map draws {drawn:,}: the most cited and a random sample. "
             "Search and the lasso still reach them all."
         )
-    if look.links:
-        text += f" {len(view.links(project.run)):,} links: where they crowd, zoom in to see more."
+    if look.links and (links := len(view.links(project.run))) > 1:
+        text += f" {links:,} links"
+        text += ": where they crowd, zoom in to see more." if links > _LINKS_AT_ONCE else "."
     if scene["predicted"]:
         text += f" {len(scene['predicted']):,} predicted links are dashed."
     if scene["leaving"]:

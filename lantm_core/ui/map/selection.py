@@ -29,8 +29,8 @@ def selection_panel(project: Project, rows: Rows) -> None:
         st.html(_one_document(project, int(rows[0])) if len(rows) == 1 else _many(project, rows))
         with st.container(horizontal=True):
             _actions(project, rows)
-        close = {"icon": ":material/close:", "help": "Clear the selection", "type": "tertiary"}
-        st.button("", key="map-close", on_click=select, args=(project,), **close)
+        close = {"icon": ":material/close:", "type": "tertiary"}
+        st.button("Clear the selection", key="map-close", on_click=select, args=(project,), **close)
 
 
 def selection_table(project: Project, rows: Rows, heading: str, is_ranked: bool = False) -> None:
@@ -39,7 +39,7 @@ def selection_table(project: Project, rows: Rows, heading: str, is_ranked: bool 
         return
     cited = project.run.corpus.times_cited
     listed = rows[:_MOST_LISTED] if is_ranked else rows[largest(cited[rows], _MOST_LISTED)]
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(key="map-list", horizontal=True, vertical_alignment="center"):
         literal(heading, "heading")
         _for_many(project, rows, "table")
     extra = {"Cited by": cited[listed]} if cited.any() else {}
