@@ -41,6 +41,16 @@ def split_documents(dataset: Dataset, rows: Rows) -> tuple[Half, Half]:
     return Half(first, _words(dataset, first, second)), Half(second, _words(dataset, second, first))
 
 
+def word_claims(dataset: Dataset, halves: tuple[Half, Half]) -> Floats:
+    """(2, V), in columns that sum to 1: how the halves share out each of the topic's words.
+
+    Halves that began from their documents alone would lose a broad topic's plainer papers.
+    """
+    means = np.array([dataset.tfidf[half.rows].mean(axis=0).A1 for half in halves]) + 1e-6
+    claims: Floats = means / means.sum(axis=0)
+    return claims
+
+
 def _principal(text: sp.csr_matrix, mix: sp.csr_matrix) -> Floats:
     """(directions, n): where each document lies along each, by subspace iteration on centred MX."""
     span = np.random.default_rng(0).standard_normal((text.shape[0], 2 * _DIRECTIONS), np.float32)
@@ -53,12 +63,18 @@ def _principal(text: sp.csr_matrix, mix: sp.csr_matrix) -> Floats:
 def _two_means(text: sp.csr_matrix, mix: sp.csr_matrix, sides: NDArray[np.bool_]) -> Floats:
     """(n,): each document's cosine with the first group, less that with the second.
 
-    A document is left out of its own group's centre, or its rare words would hold it there.
+    No document is compared with itself, or its rare words would hold it where it is. So the
+    cosine is its mean product with the group's other members, over √ρ, where ρ is the mean product
+    of two members. By the plain cosine with a centre, a small group would drain into a large one.
     """
+    with_itself = text.power(2).sum(axis=1).A
     for _ in range(_MOST_ROUNDS):
         members = np.column_stack([sides, ~sides]).astype(np.float32)
-        centres = text.T @ members
-        cosines = (text @ centres - members) / (np.linalg.norm(centres, axis=0) + 1e-9)
+        sizes = members.sum(axis=0)
+        products = text @ (text.T @ members) - members * with_itself
+        means = products / np.maximum(sizes - members, 1)
+        rho = (means * members).sum(axis=0) / np.maximum(sizes, 1)
+        cosines = means / np.sqrt(rho.clip(min=1e-4))
         margins: Floats = mix @ (cosines[:, 0] - cosines[:, 1])
         if np.array_equal(margins > 0, sides):
             break

@@ -9,6 +9,7 @@ import pandas as pd
 
 from lantm_core.analysis.steering.plan import Plan
 from lantm_core.analysis.steering.seeds import FEWEST_DOCUMENTS, Seed
+from lantm_core.analysis.steering.splitting import word_claims
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.fit import Floats
 from lantm_core.data.start import Start
@@ -49,14 +50,16 @@ def parent_strands(
         if number in plan.dropped or led.sum() < min(FEWEST_DOCUMENTS, len(led)):
             continue
         shares, words = theta[:, own].sum(axis=1), None
-        if number in plan.splits:
-            for half in plan.halves(number):
-                part = np.bincount(half.rows, shares[half.rows], len(shares))
-                strands.append(Strand("split", taken(part, rows), parent=number))
-            continue
         if weights is not None and led.sum() >= _INTACT * plan.stays.mean() * len(led):
             words = taken(sizes[own] @ weights[own], columns)
-        strands.append(Strand("kept", taken(shares, rows), words, number))
+        if number not in plan.splits:
+            strands.append(Strand("kept", taken(shares, rows), words, number))
+            continue
+        halves = plan.halves(number)
+        for half, claim in zip(halves, word_claims(run.dataset, halves), strict=True):
+            part = np.bincount(half.rows, shares[half.rows], len(shares))
+            own_words = None if words is None else words * taken(claim, columns)
+            strands.append(Strand("split", taken(part, rows), own_words, number))
     return strands
 
 
