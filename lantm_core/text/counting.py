@@ -105,13 +105,18 @@ def _count_terms(
 
 
 def _aliases(acronyms: list[Acronym], lexicon: Lexicon) -> dict[str, str]:
-    """An expansion counts as its acronym, and a stop word that names either takes both."""
+    """An expansion counts as its acronym, and a stop word that names either takes both.
+
+    So does a synonym for the expansion.
+    """
     unwanted, synonyms = lexicon.unwanted, lexicon.synonyms
     aliases = {term: "" for term in sorted(unwanted) if term.count(" ") > 1}
     for lemma, expansion, _ in acronyms:
         names = [lemma, expansion, f"{expansion} {lemma}", *expansion.split()]
         if unwanted.isdisjoint(names) and lemma not in synonyms.dropped:
             aliases[expansion] = lemma
+            if synonyms.phrases.get(expansion, lemma) != lemma:
+                aliases[lemma] = synonyms.phrases[expansion]
         else:
             aliases |= {expansion: "", lemma: ""}
     wanted = {term: "" for term in synonyms.phrases.values() if term in unwanted}

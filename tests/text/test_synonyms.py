@@ -35,6 +35,7 @@ def test_a_synonym_counts_in_any_form_and_within_phrases():
         ("recurrent net = LSTM", "long short-term memory (LSTM)"),
         ("recurrent net = long short-term memory", "long short-term memory (LSTM)"),
         ("LSTM = recurrent nets", "recurrent nets"),
+        ("long short-term memory = recurrent net", "recurrent net"),
         ("Long short-term memory (LSTM) = recurrent net", "recurrent net"),
     ],
 )
