@@ -7,7 +7,7 @@ import pytest
 from lantm_core.data.changes import AddTopic, DropWords, Exclude, ExcludeTopic, JoinWords, Split
 from lantm_core.data.progress import silent
 from lantm_core.data.topics import Edit
-from lantm_core.export.methods import reproduction
+from lantm_core.export.methods import methods_paragraph, reproduction
 from lantm_core.jobs.tasks.refitting import RefitTask
 from lantm_core.project.changes import add_changes, pending_changes
 from lantm_core.project.drafts import add_draft
@@ -86,7 +86,15 @@ def test_a_topic_that_the_collection_lacks_is_not_added(open_page, project):
     labelled(app.text_input, "Name").set_value("Fruit")
     labelled(app.text_input, "A few words").set_value("banana").run()
     press(app, "Add the topic")
-    assert "support the topic “Fruit”" in html(app)
+    assert html(app).count("support the topic “Fruit”") == 1
+    assert not pending_changes(project)
+
+
+def test_a_document_is_excluded_from_its_page_and_spared_again(open_page, project):
+    app, id = open_page("document", selected_document=7), project.run.corpus.documents["id"][7]
+    press(app, "Exclude 1 document")
+    assert pending_changes(project) == (Exclude(reason="Off topic", ids=(id,)),)
+    press(app, "Don't exclude")
     assert not pending_changes(project)
 
 
@@ -143,4 +151,6 @@ def test_one_click_excludes_retractions_from_a_first_fit(open_page, workspace, r
     assert made.topics.words[made.topics.names.index("Seas")][0].startswith("ocean")
     assert made.run.record.lineage.first[-1] == AddTopic(name="Seas", words=("oceana", "oceanb"))
     assert "--topics 3" in reproduction(made.run)
+    child = refitted(workspace, made, Split(topic=1))
+    assert "to 157 documents, having excluded 3." in methods_paragraph(child)
     assert "--drop-retracted --add-topic 'Seas: oceana, oceanb'" in reproduction(made.run)

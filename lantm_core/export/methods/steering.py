@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lantm_core import models
-from lantm_core.data.changes import AddTopic, BringBack, Refit, Split, of_kind
+from lantm_core.data.changes import AddTopic, BringBack, Exclude, Refit, Split, of_kind
 from lantm_core.data.settings import TextSettings
 from lantm_core.export.methods.wording import listed, some
 from lantm_core.run import Run, RunSettings
@@ -35,9 +35,11 @@ def chain(run: Run) -> Iterator[str]:
     if not lineage.refits:
         return
     first, steps = along[0].model, lineage.refits
+    early = len({id for one in of_kind(Exclude, lineage.first) for id in one.ids})
+    before_fitting = f", having excluded {early:,}" * bool(early)
     yield (
         f"We first fitted {models.describe(first).title} with K = {first.topics} topics to "
-        f"{steps[0].documents_before:,} documents. We read the topics and refitted "
+        f"{steps[0].documents_before:,} documents{before_fitting}. We read the topics and refitted "
         f"{_TIMES.get(len(steps), f'{len(steps)} times')}, starting from the topics of the fit "
         "before and holding them close to it."
     )
@@ -53,7 +55,7 @@ def chain(run: Run) -> Iterator[str]:
 
 def _documents(step: Refit) -> Iterator[str]:
     if step.excluded:
-        reasons = ", ".join(f"{reason}: {count:,}" for reason, count in step.excluded.items())
+        reasons = "; ".join(f"{reason}: {count:,}" for reason, count in step.excluded.items())
         yield f"excluded {some(sum(step.excluded.values()), 'document')} ({reasons})"
     back = step.documents - step.documents_before - step.added + sum(step.excluded.values())
     if back and of_kind(BringBack, step.changes):

@@ -55,24 +55,14 @@ def split(project: Project) -> None:
 
 
 def add_topic(project: Project) -> None:
-    run, (form, found) = project.run, st.columns(2, gap="large")
+    form, found = st.columns(2, gap="large")
     with form:
         name, words = topic_fields(project)
-        if st.button("Add the topic", type="primary"):
-            propose(project, lambda: new_topic(name, words), clearing=TOPIC_FIELDS)
-    if not words:
-        return
     with found:
-        try:
-            topic = new_topic(name or words[0][:LONGEST_NAME], words)
-            seed = find_seed(topic, run.corpus, run.vocabulary, run.dataset)
-        except LantmError as error:
-            notice(str(error), "warning")
-            return
-        literal(f"{seed.documents:,} documents have one of these words", "heading")
-        for warning in seed.warnings:
-            notice(warning, "warning")
-        document_list(project, largest(seed.weights, min(8, seed.documents)))
+        is_refused = bool(words) and not _show_seed(project, name or words[0][:LONGEST_NAME], words)
+    with form:
+        if st.button("Add the topic", type="primary") and not is_refused:
+            propose(project, lambda: new_topic(name, words), clearing=TOPIC_FIELDS)
 
 
 TOPIC_FIELDS = ("new-topic-name", "new-topic-words")
@@ -104,6 +94,21 @@ def words(project: Project) -> None:
     with joining:
         _join(project)
         _keep_again(project)
+
+
+def _show_seed(project: Project, name: str, words: tuple[str, ...]) -> bool:
+    """Whether a topic can grow from these words. If not, this says why."""
+    run = project.run
+    try:
+        seed = find_seed(new_topic(name, words), run.corpus, run.vocabulary, run.dataset)
+    except LantmError as error:
+        notice(str(error), "warning")
+        return False
+    literal(f"{seed.documents:,} documents have one of these words", "heading")
+    for warning in seed.warnings:
+        notice(warning, "warning")
+    document_list(project, largest(seed.weights, min(8, seed.documents)))
+    return True
 
 
 def _topic_labels(project: Project) -> dict[int, str]:
@@ -160,10 +165,10 @@ def _exclude_by_rule(project: Project) -> None:
     corpus, waiting = project.run.corpus, pending_changes(project)
     literal("By what the records say", "heading")
     marked, bare = exclusions.retracted(corpus), exclusions.without_abstract(corpus)
-    for label, rules in (("retracted or corrections", marked), ("without an abstract", [bare])):
-        count = sum(len(rule.ids) for rule in rules)
-        is_needless = not count or all(rule in waiting for rule in rules)
-        if st.button(f"Exclude the {count:,} that are {label}", disabled=is_needless):
+    for label, rules in (("retracted or corrected", marked), ("without an abstract", [bare])):
+        if not (count := sum(len(rule.ids) for rule in rules)):
+            literal(f"No document is {label}.", "caption")
+        elif st.button(f"Exclude the {count:,} {label}", disabled=set(rules) <= set(waiting)):
             propose(project, rules.copy)
     if len(types := exclusions.document_types(corpus)):
         with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -181,7 +186,7 @@ def _exclude_by_rule(project: Project) -> None:
         first, last = st.slider("Years to keep", *whole, whole, **kept(project, "keep-years"))
         span = f"{first if first > whole[0] else ''}-{last if last < whole[1] else ''}"
         rule = exclusions.outside_years(corpus, span) if span != "-" else None
-        label = f"Exclude the {len(rule.ids) if rule else 0:,} of other years"
+        label = f"Exclude the {len(rule.ids):,} of other years" if rule else "Exclude other years"
         if st.button(label, disabled=rule is None or rule in waiting) and rule:
             propose(project, lambda: rule)
         if undated := int(np.isnan(corpus.years).sum()):

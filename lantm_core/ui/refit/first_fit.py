@@ -29,9 +29,8 @@ def retraction_notice(draft: Draft) -> None:
     is_dropped, ids = recall(draft, _DROP_RETRACTED, False), [i for m in marked for i in m.ids]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if is_dropped:
-            notice(
-                f"Training will exclude {some(len(ids), 'retraction or correction')}.", "success"
-            )
+            count = some(len(ids), "retracted or corrected record")
+            notice(f"Training will exclude {count}.", "success")
         else:
             notice(retraction_warning(draft.corpus)[0], "warning")
         with st.popover("Show them"):

@@ -16,6 +16,7 @@ from lantm_core.ui.shared import navigation, session
 from lantm_core.ui.shared.steering import propose
 from lantm_core.ui.shared.widgets import download, literal, notice, topic_chip
 
+_HEADINGS = ("Topic", "", "Was", "Documents", "Words gained and lost")
 _CHANGES = {
     "added": "added",
     "split": "from a split",
@@ -42,7 +43,7 @@ def what_moved(project: Project) -> None:
         notice(warning, "warning")
     table = table.sort_values("change", key=lambda c: c.map(list(_CHANGES).index), kind="stable")
     rows = "".join(_row(row, project.topics) for _, row in table.iterrows())
-    head = "".join(f"<th>{name}</th>" for name in ("Topic", "", "Was", "Documents", "First words"))
+    head = "".join(f"<th>{name}</th>" for name in _HEADINGS)
     st.html(f'<table class="refit-moved"><tr>{head}</tr>{rows}</table>')
     literal(f"A topic has moved if it kept fewer than {STEADY_WORDS} of its ten words.", "caption")
 
@@ -83,6 +84,7 @@ def excluded(project: Project) -> None:
     )
     chosen = shown.iloc[event.selection.rows] if event.selection.rows or not reason else shown
     ids = tuple(chosen["id"][chosen["id"].isin(project.whole.documents["id"])])
-    if button.button(f"Bring back {some(len(ids), 'document')}", disabled=not ids):
+    label = f"Bring back {some(len(ids), 'document')}" if ids else "Bring back"
+    if button.button(label, disabled=not ids):
         propose(project, lambda: BringBack(ids=ids))
     literal("Choose a reason, or tick documents, to take their exclusion back.", "caption")

@@ -107,7 +107,7 @@ def _described(change: Change, parent: Parent | None = None) -> str:
         case DropWords():
             return f"Drop {_few(change.words)}"
         case JoinWords():
-            return f"Join {_few(change.synonyms)}"
+            return _about_synonyms(change)
         case KeepWords():
             return f"Count {_few(change.words)} again"
 
@@ -119,6 +119,14 @@ def _about_topic(change: ExcludeTopic | Split, parent: Parent | None) -> str:
         documents = some(len(parent.rows(change.topic)), "document")
         topic += f", “{parent.name(change.topic)}”, with its {documents}"
     return f"Split {topic}" if isinstance(change, Split) else f"Exclude {topic}: {change.reason}"
+
+
+def _about_synonyms(change: JoinWords) -> str:
+    """A thesaurus also drops the terms that it replaces by nothing."""
+    dropped = [entry.removesuffix(" =") for entry in change.synonyms if entry.endswith(" =")]
+    joined = [entry for entry in change.synonyms if not entry.endswith(" =")]
+    parts = {"Join": joined, "Drop": dropped}
+    return ". ".join(f"{verb} {_few(own)}" for verb, own in parts.items() if own)
 
 
 def _few(items: Sequence[str]) -> str:

@@ -15,7 +15,7 @@ from lantm_core.analysis.steering.exclusions import LONGEST_REASON, by_rows, che
 from lantm_core.analysis.steering.plan import Plan
 from lantm_core.analysis.steering.seeds import new_topic
 from lantm_core.analysis.topics.edits import LONGEST_NAME
-from lantm_core.data.changes import Change, DropWords, ExcludeTopic, Split, of_kind
+from lantm_core.data.changes import Change, DropWords, Exclude, ExcludeTopic, Split, of_kind
 from lantm_core.data.settings.typed import entries
 from lantm_core.errors import LantmError
 from lantm_core.project.changes import add_changes, as_parent, pending_changes, take_back
@@ -52,6 +52,11 @@ def exclude_documents(
 ) -> None:
     """A menu that asks for the reason. `label` is ours, not the user's."""
     chosen, key = np.asarray(rows, int), _fresh(project, f"exclude-{key}")
+    ids = set(project.run.corpus.documents["id"].iloc[chosen])
+    listed = of_kind(Exclude, pending_changes(project))
+    asked = [one for one in listed if not one.rule and set(one.ids) == ids]
+    if _offer_take_back(project, asked, "Don't exclude", key):
+        return
     with st.popover(label, icon=":material/block:", key=key, disabled=not len(chosen)):
         typed = _reason_field(reason, key)
         count = f"{len(chosen):,} document{'s' * (len(chosen) != 1)}"
@@ -61,7 +66,7 @@ def exclude_documents(
 
 def exclude_topic(project: Project, number: int, key: str = "", label: str = "Exclude") -> None:
     key = _fresh(project, f"exclude-topic-{number}-{key}")
-    if _offer_take_back(project, ExcludeTopic, number, "Don't exclude", key):
+    if _offer_take_back(project, _waiting(project, ExcludeTopic, number), "Don't exclude", key):
         return
     with st.popover(label, icon=":material/block:", key=key):
         count = len(as_parent(project).rows(number))
@@ -74,7 +79,7 @@ def exclude_topic(project: Project, number: int, key: str = "", label: str = "Ex
 def split_topic(project: Project, number: int, key: str = "", label: str = "Split") -> None:
     """A menu that shows both halves first."""
     key = _fresh(project, f"split-{number}-{key}")
-    if _offer_take_back(project, Split, number, "Don't split", key):
+    if _offer_take_back(project, _waiting(project, Split, number), "Don't split", key):
         return
     menu = st.popover(label, icon=":material/call_split:", key=key, on_change="rerun")
     if menu.open:
@@ -176,10 +181,11 @@ def _reason_field(reason: str, key: str) -> str:
     return st.text_input("Reason, for the methods", reason, LONGEST_REASON, f"{key}-reason")
 
 
-def _offer_take_back(
-    project: Project, kind: type[ExcludeTopic | Split], number: int, label: str, key: str
-) -> bool:
-    asked = [c for c in pending_changes(project) if isinstance(c, kind) and c.topic == number]
+def _waiting(project: Project, kind: type[ExcludeTopic | Split], number: int) -> list[Change]:
+    return [c for c in pending_changes(project) if isinstance(c, kind) and c.topic == number]
+
+
+def _offer_take_back(project: Project, asked: Sequence[Change], label: str, key: str) -> bool:
     if asked and st.button(label, icon=":material/undo:", key=f"{key}-back"):
         take_back(project, *asked)
         st.rerun()
