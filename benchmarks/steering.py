@@ -20,12 +20,17 @@ SEEDS = {
     "trade": "trade, tariff, deficit",
     "crude": "oil, crude, barrel",
 }
-UNSUPPORTED = [
-    "cancer, election, texture",
-    "collaborative, framework, uncertainty",
-    "music, turbulence, privacy",
-    "design, evaluation, user",
-]
+# Whether these words are a theme of vis.
+ASKED = {
+    "sport, soccer, basketball": True,
+    "uncertainty, ensemble": True,
+    "eye tracking, gaze": True,
+    "virtual reality, immersive": True,
+    "cancer, election, texture": False,
+    "collaborative, framework, uncertainty": False,
+    "music, turbulence, privacy": False,
+    "design, evaluation, user": False,
+}
 Row = dict[str, object]
 
 
@@ -111,45 +116,43 @@ def seeding(mixtures: Mixtures, seed: int) -> Iterator[Row]:
     for label, words in SEEDS.items():
         others = [mixtures.sample("r8", 60, seed, other) for other in ("acq", "grain", "interest")]
         planted = [mixtures.sample("r8", 79, seed, label), *others]
-        options = {"topics": 12, "seed": seed}
-        parent, labels = mixtures.train(*planted, **options)
+        parent, labels = mixtures.train(*planted, topics=12, seed=seed)
         child = parent.refit(add_topic=f"Seeded: {words}")
-        first, _ = mixtures.train(*planted, add_topic=f"Seeded: {words}", **options)
-        scores = [
-            f1(model, labels, label, model.topics.query("name == 'Seeded'")["topic"].item())
-            for model in (child, first)
-        ]
+        topic = child.topics.query("name == 'Seeded'")["topic"].item()
         yield {
             "words": words,
             "share": labels.eq(label).mean(),
             "F1 unseeded": f1(parent, labels, label),
-            "F1 on a refit": scores[0],
-            "F1 on a first fit": scores[1],
+            "F1 seeded": f1(child, labels, label, topic),
             "topics steady": steady(parent, child, []),
         }
 
 
-def inventing(mixtures: Mixtures, seed: int) -> Iterator[Row]:
-    parent, _ = mixtures.train(topics=TOPICS, seed=seed)
-    for words in UNSUPPORTED:
+def refusing(mixtures: Mixtures) -> Iterator[Row]:
+    parent, _ = mixtures.train(topics=TOPICS)
+    for words, is_theme in ASKED.items():
         try:
-            parent.refit(add_topic=f"Seeded: {words}")
+            topics = parent.refit(add_topic=f"Seeded: {words}").topics.set_index("name")
+            found = f"{topics['documents']['Seeded']} documents: {topics['words']['Seeded']}"
         except lantm_core.LantmError:
-            yield {"words": words, "refused": 1.0}
-        else:
-            yield {"words": words, "refused": 0.0}
+            found = "refused"
+        yield {"words": words, "a theme": "yes" if is_theme else "no", "its topic": found}
 
 
 def main() -> None:
-    trials = {trial.__name__: trial for trial in (excluding, splitting, seeding, inventing)}
+    trials = {trial.__name__: trial for trial in (excluding, splitting, seeding)}
+    names = [*trials, "refusing"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--seeds", type=int, default=3)
-    parser.add_argument("--only", choices=trials, nargs="+", default=list(trials))
+    parser.add_argument("--only", choices=names, nargs="+", default=names)
     options = parser.parse_args()
     mixtures = Mixtures(options.data)
     lantm_core.train(mixtures.vis.head(100))  # so that no timing includes the imports
     for name in options.only:
+        if name not in trials:
+            print_table(pd.DataFrame(refusing(mixtures)))
+            continue
         rows = pd.DataFrame(
             r for seed in range(options.seeds) for r in trials[name](mixtures, seed)
         )
