@@ -36,7 +36,8 @@ def split_documents(dataset: Dataset, rows: Rows) -> tuple[Half, Half]:
     margins = max(tries, key=lambda margins: _tightness(text, margins > 0))
     margins = margins if np.mean(margins > 0) >= 0.5 else -margins
     order, size = np.argsort(-margins, kind="stable"), np.count_nonzero(margins > 0)
-    size = min(max(size, -(-len(rows) // 2)), len(rows) - 1)  # even if all the texts are alike
+    if not 0 < size < len(rows):  # the texts are all alike
+        size = -(-len(rows) // 2)
     first, second = rows[order[:size]], rows[order[size:][::-1]]
     return Half(first, _words(dataset, first, second)), Half(second, _words(dataset, second, first))
 
