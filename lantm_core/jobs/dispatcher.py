@@ -153,12 +153,13 @@ class Dispatcher:
         if worker in self._idle[lane]:
             self._idle[lane].remove(worker)
         if entry:
-            died = {"state": "failed", "error": _WORKER_DIED}
-            self._finish(entry, {"state": "cancelled"} if entry.job.live.cancelling else died)
+            self._finish(entry, {"state": "failed", "error": _WORKER_DIED})
             self.warm_up()
 
     def _finish(self, entry: _Entry, outcome: dict[str, Any]) -> None:
         job = entry.job
+        if job.live.cancelling and outcome["state"] == "failed":  # killed, or its project is gone
+            outcome = {"state": "cancelled"}
         job.error, job.project = outcome.get("error", ""), outcome.get("project")
         job.state = outcome["state"]
         job.save(entry.workspace)

@@ -41,7 +41,7 @@ def sweep_lines(sweep: Sweep, along: str) -> go.Figure:
             for trace in _banded(line, along, name, colours[name], in_legend=index == 0):
                 figure.add_trace(trace, **panel)
         figure.update_yaxes(range=plotted_range(scores["low"].min(), scores["high"].max()), **panel)
-    figure.update_xaxes(title={"text": SYMBOLS[along], "standoff": 2}, zeroline=False)
+    figure.update_xaxes(title={"text": SYMBOLS[along], "standoff": 12}, zeroline=False)
     if along == "topics":
         figure.update_xaxes(tickvals=sweep.grid.topics)
     figure.update_annotations(font_size=14)

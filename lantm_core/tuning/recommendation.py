@@ -146,5 +146,5 @@ def _caveats(by_topics: pd.DataFrame, chosen: int) -> tuple[str, ...]:
         )
     if len(tried) > 1 and chosen in (tried[0], tried[-1]):
         end, beyond = ("smallest", "smaller") if chosen == tried[0] else ("largest", "larger")
-        return (f"That is the {end} K tried, so a {beyond} one may do better.",)
+        return (f"{chosen} is the {end} K tried, so a {beyond} one may do better.",)
     return ()

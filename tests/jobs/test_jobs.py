@@ -75,6 +75,14 @@ def test_only_its_own_workspace_sees_or_cancels_a_job(dispatcher, workspace, tmp
     assert not is_gone(worker)  # it stays warm
 
 
+def test_a_job_that_fails_after_its_cancel_was_only_cancelled(dispatcher, workspace, tmp_path):
+    task = Hold(gate=tmp_path / "go", deaf=True, error="Its project is gone.")
+    job = running(dispatcher.submit(workspace, task))
+    dispatcher.cancel(workspace, job.id)
+    task.gate.touch()
+    assert (ended(job).state, job.error) == ("cancelled", "")
+
+
 @pytest.mark.parametrize(("how", "state"), [("cancel", "cancelled"), ("kill", "failed")])
 def test_a_stopped_worker_leaves_no_process_behind(dispatcher, workspace, tmp_path, how, state):
     task = Hold(gate=tmp_path / "never", deaf=True, with_child=True)

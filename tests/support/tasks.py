@@ -21,6 +21,7 @@ class Hold(Task):
     name: str = ""
     deaf: bool = False  # never reports, so never hears Cancel
     with_child: bool = False
+    error: str = ""  # raised once the gate is there
 
     def run(self, workspace, progress):
         if self.with_child:
@@ -31,6 +32,8 @@ class Hold(Task):
             time.sleep(0.02)
             if not self.deaf:
                 progress(Step("Holding", 1, 10))
+        if self.error:
+            raise LantmError(self.error)
 
 
 class Fail(Task):

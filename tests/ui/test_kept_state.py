@@ -15,9 +15,11 @@ from lantm_core.data.settings.sweep import SweepSettings
 from lantm_core.data.settings.typed import numbers
 from lantm_core.data.topics import Edit, describe_edits
 from lantm_core.errors import LantmError
+from lantm_core.jobs.dispatcher import Dispatcher
 from lantm_core.jobs.job import Job
 from lantm_core.jobs.tasks.importing import ImportTask
 from lantm_core.jobs.tasks.training import TrainTask
+from lantm_core.jobs.tasks.tuning import SweepTask
 from lantm_core.pipeline.training import train_run
 from lantm_core.project.archive import file_name, packed
 from lantm_core.project.drafts import add_draft, current_draft
@@ -129,6 +131,20 @@ def test_a_deleted_project_is_neither_exported_nor_written_again(workspace, proj
     with pytest.raises(LantmError, match="no longer exists"):
         project.extras.sub("sweeps").write_arrays("fit", {})
     assert not project.folder.exists()
+
+
+def test_deleting_a_project_cancels_its_sweep_alone(open_page, workspace, run, monkeypatch):
+    spared, deleted = workspace.add(run, "Spared"), workspace.add(run, "Deleted")
+    sweeps = [
+        Job(kind=SweepTask.kind(), title="Sweep", task={"project": project.id}, state="running")
+        for project in (spared, deleted)
+    ]
+    cancelled = []
+    monkeypatch.setattr(Dispatcher, "jobs", lambda *_: sweeps)
+    monkeypatch.setattr(Dispatcher, "cancel", lambda _, place, id: cancelled.append(id))
+    open_page("projects").button(key=f"confirm-{deleted.id}").click().run()
+    assert cancelled == [sweeps[1].id]
+    assert not deleted.folder.exists()
 
 
 def test_undo_and_redo_name_their_step_and_outlive_the_tab(project):

@@ -73,6 +73,13 @@ def test_each_tab_draws_something_or_offers_to(swept, open_page, tab):
     assert len(page.get("plotly_chart")) + len(page.button) == 1
 
 
+def test_without_links_there_is_nothing_to_compare(workspace, run, open_page):
+    workspace.add(replace(run, corpus=replace(run.corpus, links=run.corpus.links[:0])), "Unlinked")
+    page = open_page("tune", tab="Did the links help?")
+    assert not page.button
+    assert any("have no links" in html.proto.body for html in page.get("html"))
+
+
 def test_a_mistyped_grid_cannot_be_run(project, open_page):
     page = open_page("tune")
     assert [button.label for button in page.button] == ["Run the sweep"]

@@ -68,10 +68,10 @@ def open_project(id: str) -> None:
 def delete_project(id: str) -> None:
     """Its background work stops with it."""
     place = workspace()
-    place.delete(id)
     for job in dispatcher().jobs(place):
         if job.active and job.task.get("project") == id:
             dispatcher().cancel(place, job.id)
+    place.delete(id)
     if st.session_state.get("project") == id:
         del st.session_state["project"]
         st.query_params.pop("project", None)
