@@ -20,8 +20,8 @@ DESCRIPTION = ["reference", "doi", "title", "authors", "year", "journal", "volum
 
 # What Web of Science writes when it knows nothing of a work.
 _PLACEHOLDER = r"(?:anonymous)?(?:[0-9]{4})?(?:notitlecaptured|thesis|communication|arxiv)?"
-# Some journals put cited titles in quotes, and the export keeps them.
-_QUOTED = r'^[“"]([^“”"]*?),?[”"]$'
+# Some journals put cited titles in quotes, and the export keeps them, or only the first.
+_QUOTED = r'^[“"]([^“”"]*?)(?:,?[”"])?$'
 _INITIAL = r"^[^,;]*?,? (?P<x>\p{Lu})"
 _SMALL_WORDS = r"\b(?:a|an|the|of|and|for|in|on|to|with|by)\b"
 
