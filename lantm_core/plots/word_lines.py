@@ -9,12 +9,12 @@ from lantm_core.plots.style import literal, styled
 _SYMBOLS = ("circle", "square", "diamond", "triangle-up", "x", "star", "cross", "triangle-down")
 
 
-def word_lines(uses: pd.DataFrame, as_share: bool) -> go.Figure:
+def word_lines(uses: pd.DataFrame, as_share: bool, bands: bool) -> go.Figure:
     """From `words_by_year`. Each word has a marker of its own, as well as a colour."""
     figure = go.Figure()
     for place, (word, own) in enumerate(uses.groupby("word", sort=False)):
         colour, years = topic_colour(place + 1), own["year"].tolist()
-        if as_share:
+        if bands:
             figure.add_scatter(
                 x=years + years[::-1],
                 y=[*own["high"], *own["low"][::-1]],

@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from lantm_core.analysis.memo import remembered
-from lantm_core.analysis.trends.over_time import Doubles, wilson_interval
+from lantm_core.analysis.trends.over_time import THIN_YEAR, Doubles, wilson_interval
 from lantm_core.run import Run
 
 MOST_WORDS = 8
@@ -56,6 +56,12 @@ def words_by_year(
             "high": high,
         }
     )
+
+
+def without_thin_years(uses: pd.DataFrame) -> pd.DataFrame:
+    """`words_by_year` for drawing shares. If nearly all years are thin, they all stay."""
+    full = uses[uses["of_documents"] >= THIN_YEAR]
+    return full if full["year"].nunique() > 1 else uses
 
 
 @remembered

@@ -10,6 +10,7 @@ import streamlit as st
 from lantm_core.analysis.trends.flow import citation_flow, has_flow
 from lantm_core.analysis.trends.groups import MOST_GROUPS, group_columns, share_by_group
 from lantm_core.analysis.trends.over_time import (
+    THIN_YEAR,
     Doubles,
     has_timeline,
     share_by_year,
@@ -63,6 +64,7 @@ def by_year(project: Project, topics: Topics) -> None:
     section(
         f"Each {topics.noun}'s share of a year's documents",
         "Bands are 95% intervals, and ▲ and ▼ mark a clear rise or fall."
+        + f" Grey years have under {THIN_YEAR} documents." * bool(shares["thin"].any())
         + (f" The {len(drawn)} that change most are drawn." if len(drawn) < len(trends) else "")
         + left_out(years),
         _headed(shares, topics),

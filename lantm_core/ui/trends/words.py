@@ -5,7 +5,14 @@ from typing import NoReturn
 
 import streamlit as st
 
-from lantm_core.analysis.trends.words import MOST_WORDS, has_keywords, typed_words, words_by_year
+from lantm_core.analysis.trends.over_time import THIN_YEAR
+from lantm_core.analysis.trends.words import (
+    MOST_WORDS,
+    has_keywords,
+    typed_words,
+    without_thin_years,
+    words_by_year,
+)
 from lantm_core.data.topics import Topics
 from lantm_core.plots.word_lines import word_lines
 from lantm_core.project.project import Project
@@ -15,6 +22,7 @@ from lantm_core.ui.shared.widgets import notice, show_figure
 from lantm_core.ui.trends.views import NO_TOOLBAR, chosen_years, left_out, section
 
 VIEW = "Words"
+_MOST_BANDS = 2  # more would hide each other
 
 
 def follow_words(project: Project, words: Sequence[str]) -> NoReturn:
@@ -48,13 +56,16 @@ def by_word(project: Project, topics: Topics) -> None:
     if not totals.any():
         return
     place = "author keywords" if keywords_only else "title, text or author keywords"
+    drawn = uses if as_counts else without_thin_years(uses)
+    bands = not as_counts and len(words) <= _MOST_BANDS
     section(
         "Documents that use each word",
         f"A document counts once if the word is in its {place}, in any form or as its acronym."
         + " Documents without keywords are left out." * keywords_only
-        + " Bands are 95% intervals." * (not as_counts)
+        + " Bands are 95% intervals." * bands
+        + f" Years with under {THIN_YEAR} documents are not drawn." * (len(drawn) < len(uses))
         + left_out(years),
         uses,
         "words_by_year.csv",
     )
-    show_figure(word_lines(uses, not as_counts), "word-lines", config=NO_TOOLBAR)
+    show_figure(word_lines(drawn, not as_counts, bands), "word-lines", config=NO_TOOLBAR)

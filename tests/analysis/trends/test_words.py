@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lantm_core.analysis.trends.words import typed_words, using, words_by_year
+from lantm_core.analysis.trends.words import typed_words, using, without_thin_years, words_by_year
 from lantm_core.data.corpus import Corpus
 from lantm_core.data.settings import TextSettings
 from lantm_core.text import count_words
@@ -50,6 +50,13 @@ def test_shares_are_of_the_years_documents_or_of_those_with_keywords(papers):
     assert anywhere[columns].to_numpy().tolist() == [[2020, 1, 2, 0.5], [2021, 1, 2, 0.5]]
     keywords = words_by_year(papers, ["ethics"], years, keywords_only=True)
     assert keywords[columns].to_numpy().tolist() == [[2020, 1, 1, 1], [2021, 0, 2, 0]]
+
+
+def test_a_year_of_few_documents_is_not_drawn_unless_nearly_all_are(papers):
+    uses = words_by_year(papers, ["ethics"], papers.corpus.years)
+    assert without_thin_years(uses).equals(uses)
+    longer = pd.DataFrame({"year": [2020, 2021, 2022], "of_documents": [10, 40, 1]})
+    assert without_thin_years(longer)["year"].tolist() == [2020, 2021]
 
 
 def test_typed_words_are_cut_at_commas_and_semicolons():
