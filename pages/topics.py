@@ -10,5 +10,5 @@ project = current_project()
 if project and (number := selected_topic(project.topics)):
     topic_detail(project, number)
 else:
-    page_header("Topics", "The themes of your collection. Click one to read, rename or merge it.")
+    page_header("Topics", "What your collection is about. Click a topic to read or mend it.")
     topics_overview(require_project())

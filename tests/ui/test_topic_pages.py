@@ -6,13 +6,16 @@ import pytest
 from lantm_core.analysis.topics.documents import topic_documents
 from lantm_core.data.topics import Edit
 from lantm_core.export.tables import themes_table, topics_table
+from lantm_core.pipeline.training import train_run
 from tests.ui.test_exploring_pages import button, field, html
 
 
 @pytest.fixture
 def keyworded(workspace, run):
     documents = run.corpus.documents
-    keywords = "Search term; All about the " + documents["label"]
+    keywords = "All about the " + documents["label"]
+    nearly_all = (run.fit.theta.argmax(axis=1) == 0) | (documents.index % 10 > 1)
+    keywords = keywords.mask(nearly_all, keywords + "; Search term")
     corpus = replace(run.corpus, documents=documents.assign(author_keywords=keywords))
     return workspace.add(replace(run, corpus=corpus), "Keywords")
 
@@ -41,6 +44,17 @@ def test_a_name_that_another_topic_has_is_refused(open_page, project):
     field(app.text_input, "Name").input(project.topics.names[0].upper()).run()
     assert any("Topic 1 is already called" in element.proto.body for element in app.get("html"))
     assert project.edits == ()
+
+
+def test_an_older_project_offers_the_new_names(open_page, workspace, run):
+    settings = run.settings.changed(text=run.settings.text.changed(pretokenized=False))
+    new = train_run(run.corpus, settings)
+    old = workspace.add(replace(new, record=new.record.model_copy(update={"names": ()})), "Old")
+    app = open_page("topics", project=old.id)
+    assert all(name.count(", ") == 2 for name in old.topics.names)
+    button(app, "Use the new names").click().run()
+    assert workspace.project(old.id).topics.names == new.record.names
+    assert "Use the new names" not in [own.label for own in app.button]
 
 
 def test_suggested_themes_are_taken_renamed_and_rearranged(open_page, project):

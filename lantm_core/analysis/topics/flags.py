@@ -30,7 +30,7 @@ Doubles = NDArray[np.float64]
 
 _READ, _WORDS = 150, 10  # of each topic's documents and words
 _SMALL, _UNUSED = 5, 0.05  # documents; and of the mean topic's documents
-_FEW_SOURCES = 3
+_FEW_SOURCES, _COMMON = 3, 0.45  # documents; and the share of them that has a unifying word
 _MIXED = 0.95  # the cosine between its halves, over that of any two documents
 _METHOD_WORDS, _IN_HEADINGS = 5, 0.4  # listed words; and of the median topic's rate
 _FAR, _FAIRLY_FAR, _UNCITED = 0.4, 0.75, 0.15  # of the median topic's likeness and citations
@@ -108,8 +108,11 @@ class _Signs:
         ]
 
     def sources(self, column: int) -> int:
-        """How many of its documents hold several of its first words."""
-        holding = self._holds[column].sum(axis=1) >= self._words_needed
+        """How many of its documents hold several of its first words, or the first if many do."""
+        holds = self._holds[column]
+        holding = holds.sum(axis=1) >= self._words_needed
+        if holds[:, 0].sum() >= _COMMON * len(holds):
+            holding |= holds[:, 0]
         return int(holding.sum()) * (1 + int(self.sizes[column]) // _READ)
 
     def has_unlike_halves(self, column: int) -> bool:

@@ -14,12 +14,14 @@ def distinctive_keywords(
 
     keywords: one a row, indexed by document.
     score = documents · (own − due), where `own` is the topic's share of the keyword's documents,
-    and `due` its share of all documents with keywords. The search's own terms score about 0.
+    and `due` its share of all documents with keywords. To leave out the search's own terms, `own`
+    must be twice `due`, or for a very large topic halfway from there to 1.
     """
     is_own = topics.main_numbers[keywords.index] == number
     own, every = keywords[is_own].value_counts().sort_index(), keywords.value_counts()
     due = keywords.index[is_own].nunique() / max(keywords.index.nunique(), 1)
     table = pd.DataFrame({"documents": own, "all_documents": every[own.index]})
-    score = own * (own / table["all_documents"] - due)
-    best = score[(score > 0) & (own >= _FEWEST_DOCUMENTS)].nlargest(count)
+    share = own / table["all_documents"]
+    is_distinctive = (share > min(2 * due, (1 + due) / 2)) & (own >= _FEWEST_DOCUMENTS)
+    best = (own * (share - due))[is_distinctive].nlargest(count)
     return table.loc[best.index].rename_axis("keyword").reset_index()
