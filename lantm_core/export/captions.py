@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from lantm_core.analysis.field.counts import Field, first_unfinished_year
+from lantm_core.analysis.field.counts import Field, first_unfinished_year, leaders
 from lantm_core.analysis.field.gaps import lacking
 from lantm_core.analysis.field.members import KINDS
 from lantm_core.analysis.map.thinning import MOST_LINKS, MOST_POINTS
@@ -46,12 +46,12 @@ def counting(field: Field, kind: str) -> str:
     return _joined(KINDS[kind].rule + synonyms, lacking(field, kind))
 
 
-def ties(leaders: pd.DataFrame, count: int, by: str = "documents") -> str:
-    """A cut through equals must not look like a difference."""
-    values = leaders[by].dropna().sort_values(ascending=False).to_numpy()
+def ties(table: pd.DataFrame, count: int, by: str = "documents") -> str:
+    """table: of `leaders`. A cut through equals must not look like a difference."""
+    values = table[by].dropna().sort_values(ascending=False).to_numpy()
     if len(values) <= count or not (more := (values[count:] == values[count - 1]).sum()):
         return ""
-    return f" The last by {by} is level with {more:,} more, not shown."
+    return f" Not shown: {more:,} more with as many {by} as the last."
 
 
 def citations(field: Field) -> str:
@@ -99,10 +99,11 @@ def size_growth(field: Field, topics: Topics) -> str:
     )
 
 
-def against(field: Field, topics: Topics, kind: str) -> str:
+def against(field: Field, topics: Topics, kind: str, count: int) -> str:
     return (
         f"The leading {KINDS[kind].plural}, with their numbers of documents. A dot's area is the "
         f"share of the row's documents with that main {topics.noun}. {counting(field, kind)}"
+        f"{ties(leaders(field, kind), count)}"
     )
 
 

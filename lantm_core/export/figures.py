@@ -187,7 +187,7 @@ def against_figure(field: Field, topics: Topics, kind: str, column: str) -> Prin
     table = topics_against(field, topics, kind, _ROWS[column])
     table = table[table["topic"].isin(labels)]
     title = f"{topics.noun.capitalize()}s against {KINDS[kind].plural}"
-    caption = captions.against(field, topics, kind) + note
+    caption = captions.against(field, topics, kind, _ROWS[column]) + note
     draw = partial(
         draw_against,
         table,

@@ -131,6 +131,7 @@ def _topics_table(field: Field, topics: Topics) -> PaperTable:
     if has_timeline(field.corpus.years):
         trends = topic_trends(topics, field.corpus.years).sort_values("topic")
         table["Trend"], columns["trend"] = trends["trend"].to_numpy(), 0
+        note += " A trend is unclear if the test in the methods cannot tell its slope from zero."
     return _table(f"The {noun}s", table, columns, note)
 
 
@@ -145,7 +146,10 @@ def _who_table(field: Field, topics: Topics) -> PaperTable:
     cells = {KINDS[kind].plural.capitalize(): [best(one, kind) for one in each] for kind in widths}
     table = pd.DataFrame({noun.capitalize(): topics.labels} | cells)
     columns = {noun: 3} | {KINDS[kind].plural: width for kind, width in widths.items()}
-    note = f"Up to {_BEST} of each that have several documents, with that number. Ties are cut."
+    note = (
+        f"Up to {_BEST} leaders that have more than one of the {noun}'s documents, with their "
+        "number in brackets. Others may have as many as the last."
+    )
     return _table(f"Who works on each {noun}", table, columns, note)
 
 

@@ -8,6 +8,8 @@ import pytest
 
 from lantm_core.analysis.topics.themes import grouping_edits
 from lantm_core.data.provenance import SearchRecord
+from lantm_core.data.settings import TextSettings
+from lantm_core.export import captions
 from lantm_core.export.bundle import field_bundle
 from lantm_core.export.csv import csv_bytes
 from lantm_core.export.methods import methods_paragraph
@@ -54,6 +56,20 @@ def test_the_tables_have_their_fixed_names_and_add_up(detailed):
     )
     assert all(whole.equals(table) for table in divided)
     assert tables["field_by_theme"]["documents"].sum() == 160
+
+
+def test_a_caption_says_when_it_cuts_through_equals(project):
+    """The journals have 54, 53 and 53 documents."""
+    field = project_field(project)
+    said = [captions.against(field, project.topics, "journal", count) for count in (1, 2, 3)]
+    assert ["Not shown" in one for one in said] == [False, True, False]
+    assert said[1].endswith("Not shown: 1 more with as many documents as the last.")
+
+
+def test_the_methods_name_the_language(workspace, run):
+    vocabulary = run.vocabulary.model_copy(update={"settings": TextSettings(), "language": "en"})
+    project = workspace.add(replace(run, vocabulary=vocabulary), "x")
+    assert "Titles and texts, read as English, were" in methods_paragraph(project)
 
 
 def test_a_negative_figure_stays_a_number():

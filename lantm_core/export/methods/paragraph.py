@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from pathlib import PureWindowsPath
 
+import pycountry
+
 from lantm_core.analysis.field.counts import Field
 from lantm_core.analysis.map.thinning import MOST_SAMPLED
 from lantm_core.analysis.topics.relevance import DEFAULT_WEIGHT
@@ -161,7 +163,9 @@ def _preparation(vocabulary: Vocabulary) -> Iterator[str]:
         "cleared of stop words": not settings.keep_stop_words,
     }
     done = listed(step for step, applied in steps.items() if applied)
-    yield f"Titles and texts (language: {vocabulary.language}) were {done}."
+    known = pycountry.languages.get(alpha_2=vocabulary.language)
+    language = known.name.split(" (")[0] if known else vocabulary.language
+    yield f"Titles and texts, read as {language}, were {done}."
     if settings.stop_words:
         yield f"We also removed {_quoted(settings.stop_words)}."
     yield from steering.word_choices(settings)

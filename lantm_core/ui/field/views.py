@@ -174,7 +174,7 @@ def _against(kind: str, scope: Scope, topics: Topics) -> None:
         return
     field = scope.field
     table = topics_against(field, topics, kind, _AGAINST)
-    caption = f"{captions.against(field, topics, kind)} Click a dot for its documents."
+    caption = f"{captions.against(field, topics, kind, _AGAINST)} Click a dot for its documents."
     figure = partial(against_figure, field, topics, kind)
     section("Who works on what", caption, table, f"against_{kind}", figure)
     if (row := clicked_once(against_dots(table, topics), "field-against")) is not None:
