@@ -18,9 +18,9 @@ const change = () => {
 for (const kind of ["pointerup", "keydown"])
     addEventListener(kind, (event) => watch.asked = event.timeStamp, true);
 document.addEventListener("load", change, true);
+const answers = '[data-testid="stMain"], [data-testid="stDialog"]';
 new MutationObserver((records) => {
-    if (records.some(({target}) => target.parentElement?.closest('[data-testid="stMain"]')))
-        change();
+    if (records.some(({target}) => target.parentElement?.closest(answers))) change();
 }).observe(document, {subtree: true, childList: true, characterData: true,
     attributeFilter: ["data-drawn"]});  // which the map sets when it has painted
 """

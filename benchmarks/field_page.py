@@ -39,10 +39,13 @@ def field_actions(page: Page) -> Iterator[str]:
 
     yield tours.visit(page, "The field")
     yield from choose("Journals", "Authors", "By citations", "By documents")
-    page.get_by_test_id("stDataFrame").click(position={"x": 150, "y": 52})
+    table = page.get_by_test_id("stDataFrame")
+    table.hover(position={"x": 150, "y": 52})
+    page.wait_for_timeout(1500)  # the grid can miss a click that comes with the pointer's arrival
+    table.click(position={"x": 150, "y": 52})
     yield "Open an author's documents"
     page.keyboard.press("Escape")
-    yield "Close them"
+    page.get_by_role("dialog").wait_for(state="detached")
     yield from choose("Countries", "Corresponding author", "Any author", "Keywords")
     for part, name in (("Topic 2.", "One topic"), ("Theme 1.", "One theme"), ("The whole", "All")):
         page.get_by_label("Part").fill(part)

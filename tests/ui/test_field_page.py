@@ -74,6 +74,6 @@ def test_a_click_on_a_count_opens_its_documents(app, run):
     page.get_by_role("radio", name="Countries").click()
     expect(page.locator(".scatterlayer .point")).to_have_count(4)
     app.settle()
-    page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 52})
+    page.get_by_test_id("stDataFrame").click(position={"x": 100, "y": 52}, delay=80)
     expect(dialog).to_contain_text("United Kingdom")
     expect(dialog).to_contain_text("64 documents")
