@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 from rapidfuzz.fuzz import ratio
 
 from lantm_core.citations.authors import first_surnames
 from lantm_core.citations.endpoints import Rows
-from lantm_core.citations.keys import first_page, fold, fold_text, joined_bytes
+from lantm_core.citations.keys import arrow, first_page, fold, fold_text, joined_bytes
 from lantm_core.citations.merging import DISTINCT_TITLE, numbering
 
 TITLE, CLOSE_TITLE, PLACE = "title", "similar title", "author, year, volume and page"
@@ -75,22 +76,16 @@ class Matcher:
             for key in _keys(work):
                 self._index[key].append(work)
         self._known_openings = pd.Index(_openings(columns["title"])[1]).unique()
+        numbered = columns[columns["article"].ne("")]
+        ways = [columns, numbered.assign(page=numbered["article"]), numbered.assign(page="")]
+        sketches = _sketches(pd.concat(ways), years=[-1, 0, 1])
+        self._known_sketches = pd.Index(sketches.ravel()).unique()
 
     def may_match(self, parsed: pd.DataFrame) -> NDArray[np.bool_]:
-        """Whether the index has a key that some rule would look up. Most references have none."""
-        has = self._index.__contains__
-        names = "folded title", "surname", "year", "volume", "page"
-        likely = np.array(
-            [
-                has(title)
-                or has((surname, title[:_KEY_LENGTH]))
-                or has((surname, title[-_KEY_LENGTH:]))
-                or has((year, volume, page) if page else (surname, year, volume, ""))
-                or has((year - 1, volume, page))
-                or has((year + 1, volume, page))
-                for title, surname, year, volume, page in _rows(parsed, names)
-            ]
-        )
+        """Whether the index may have a key that some rule would look up. Most have none."""
+        sketches = _sketches(parsed.assign(title=parsed["folded title"]), years=[0])
+        is_known = self._known_sketches.get_indexer(sketches.ravel()) >= 0
+        likely = (is_known.reshape(sketches.shape) & (sketches != 0)).any(axis=0)
         rows, openings = _openings(parsed["pieces"])
         likely[rows[self._known_openings.get_indexer(openings) >= 0]] = True
         return likely
@@ -189,6 +184,34 @@ def _openings(pieces: pd.Series) -> tuple[Rows, NDArray[np.uint64]]:
     has_letters = eights[starts] != 0
     hashes = pd.util.hash_array(eights[starts]) ^ eights[starts + 8]
     return np.searchsorted(ends, starts[has_letters]), hashes[has_letters]
+
+
+def _sketches(table: pd.DataFrame, years: Sequence[int]) -> NDArray[np.uint64]:
+    """(kinds, rows) hashes, 0 for none. Rows that share one of `_keys` share a hash.
+
+    years: what to add to each year.
+    """
+    (start, end), (surname, _) = _ends(table["title"]), _ends(table["surname"])
+    volume, page = _ends(table["volume"])[0], _ends(table["page"])[0]
+    place = _mixed(volume, np.where(page != 0, page, surname))
+    year = table["year"].to_numpy(np.int64)
+    titled = [_mixed(start, end), _mixed(start, surname), _mixed(end, surname)]
+    placed = [_mixed(place, (year + step).astype(np.uint64)) for step in years]
+    return np.array([one * (start != 0) for one in titled] + [one * (year > 0) for one in placed])
+
+
+def _ends(cells: pd.Series) -> tuple[NDArray[np.uint64], NDArray[np.uint64]]:
+    """The first and the last 8 bytes of each cell, as numbers."""
+    gap = bytes(8)
+    padded = gap + joined_bytes(cells, gap) + gap
+    eights = np.ndarray(len(padded) - 7, np.uint64, padded, strides=1)
+    lengths = pc.binary_length(arrow(cells)).to_numpy()
+    ends = (lengths + 8).cumsum()
+    return eights[ends - lengths], eights[ends - 8]
+
+
+def _mixed(one: NDArray[np.uint64], other: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    return (pd.util.hash_array(one) ^ pd.util.hash_array(~other)) | np.uint64(1)
 
 
 def _keys(work: _Work) -> Iterator[Any]:

@@ -40,7 +40,7 @@ def parse_references(references: pd.Series) -> pd.DataFrame:
 def parse_in_batches(references: pd.Series, rows: Rows) -> Iterator[pd.DataFrame]:
     """`parse_references` of these rows, indexed by their places in `rows`.
 
-    If there are many, a second process works a little ahead of the caller.
+    If there are many, a second process shares the work, and the batches come in any order.
     """
     places = (pd.RangeIndex(len(rows))[at : at + _BATCH] for at in range(0, len(rows), _BATCH))
     batches = (pd.Series(references.array.take(rows[place]), place) for place in places)
@@ -51,9 +51,11 @@ def parse_in_batches(references: pd.Series, rows: Rows) -> Iterator[pd.DataFrame
 
     with ProcessPoolExecutor(1, timeout=_IDLE_SECONDS) as pool:
         sent = ((batch, pool.submit(parse_joined, joined_bytes(batch))) for batch in batches)
-        first, ahead = next(batches), deque(islice(sent, 2))
-        yield parse_references(first)  # while the other process starts
+        ahead = deque(islice(sent, 3))
         while ahead:
+            if not ahead[0][1].done() and (own := next(batches, None)) is not None:
+                yield parse_references(own)
+                continue
             batch, columns = ahead.popleft()
             ahead.extend(islice(sent, 1))
             yield _table(batch, columns.result())

@@ -86,19 +86,21 @@ def _match(
     matcher = None
     with_doi = records[records["doi"].ne("")].drop_duplicates(["doi", "document"])
     shared_dois = with_doi["doi"][with_doi["doi"].duplicated()].unique()  # such as a supplement's
-    parts, keys = [], []
+    parts, keys, done = {}, {}, 0
     for parsed in parse_in_batches(references, rows):
-        progress(Step("Matching references", int(parsed.index[0]), len(rows)))
+        progress(Step("Matching references", done, len(rows)))
+        start, done = parsed.index[0], done + len(parsed)
         open_ = (documents[parsed.index] < 0) & parsed["reference"].str.contains(" ", regex=False)
         if open_.any():
             matcher = matcher or Matcher(records)
             likely = parsed[open_ & matcher.may_match(parsed)]
             documents[likely.index], rules[likely.index] = matcher.match(likely)
-        parts.append(outside.descriptions(parsed))
+        parts[start] = outside.descriptions(parsed)
         if len(shared_dois):
             parsed["doi"] = parsed["doi"].mask(parsed["doi"].isin(set(shared_dois)), "")
-        keys.append(outside.work_keys(parsed))
-    return documents, rules, pd.concat(keys, ignore_index=True), pd.concat(parts)
+        keys[start] = outside.work_keys(parsed)
+    all_keys = pd.concat(map(keys.pop, sorted(keys)), ignore_index=True)
+    return documents, rules, all_keys, pd.concat(map(parts.pop, sorted(parts)))
 
 
 def _by_identifier(

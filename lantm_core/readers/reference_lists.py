@@ -22,7 +22,7 @@ _NO_REFERENCES = {"", "NA", "N/A", "n/a", "nan", "None", "null", "-"}
 
 def split_references(cell: str) -> list[str]:
     is_tidy = "\n" not in cell and "  " not in cell
-    pieces = (piece.strip() if is_tidy else " ".join(piece.split()) for piece in _pieces(cell))
+    pieces = map(str.strip if is_tidy else lambda piece: " ".join(piece.split()), _pieces(cell))
     return [piece for piece in pieces if piece not in _NO_REFERENCES]
 
 
@@ -48,6 +48,8 @@ def _pieces(cell: str) -> list[str]:
         items = re.findall(r"'([^']*)'|\"([^\"]*)\"|([^\s,\[\]]+)", cell)
         return ["".join(item) for item in items]
     if "\n" not in cell and len(runs := _AFTER_YEAR.split(cell)) > 1:
+        if _only_names_between(cell, len(runs)):
+            return runs
         return [one for run in runs for one in _references_in(run)]
     pieces = _between_semicolons(cell)
     if cell.count("\n") >= len(pieces):
@@ -63,6 +65,14 @@ def _pieces(cell: str) -> list[str]:
 
 def _between_semicolons(text: str) -> list[str]:
     return [piece.strip() for piece in _SEMICOLON.split(text)]
+
+
+def _only_names_between(cell: str, runs: int) -> bool:
+    """Whether every semicolon ends an author, or one of the `runs` that end in a year."""
+    pieces = cell.split("; ")
+    names = [piece for piece in pieces[:-1] if piece[-1:] != ")"]
+    is_regular = len(names) + runs == len(pieces) == cell.count(";") + 1
+    return is_regular and all(map(_is_bare_name, names))
 
 
 def _references_in(run: str) -> list[str]:

@@ -183,7 +183,7 @@ def test_a_second_process_parses_as_the_first_does(monkeypatch):
     cited = column(*(style.format(p=p) for style in STYLES.values() for p in PAPERS[:2]), "", "ÿ")
     batches = list(parse_in_batches(cited, np.arange(len(cited))))
     assert len(batches) > 4
-    pd.testing.assert_frame_equal(pd.concat(batches), parse_references(cited))
+    pd.testing.assert_frame_equal(pd.concat(batches).sort_index(), parse_references(cited))
 
 
 def outside_works(*references):
