@@ -45,7 +45,8 @@ def long_cells(length: int) -> str:
 
 
 def long_fields(record: str) -> Callable[[int], str]:
-    return lambda length: "".join(record.replace("#", line) for line in long_lines(length))
+    """A short record comes first, since a format is told by the start of the file."""
+    return lambda length: "".join(record.replace("#", line) for line in ["x", *long_lines(length)])
 
 
 def surname(number: int) -> str:

@@ -93,6 +93,8 @@ def _clean(fields: pd.DataFrame, table: Table) -> None:
         if _lists_papers(table) or role == "title":
             fields[role] = without_markup(fields[role], only_typeset=not _lists_papers(table))
         fields[role] = plain_characters(fields[role])
+    for role in table.roles.keys() & {"volume", "page", "article"}:
+        fields[role] = fields[role].str.removesuffix(".0")  # as pandas saves a column with gaps
     if table.database is not None:
         fields["title"] = fields["title"].str.replace("[ \t]*[\r\n][ \t\r\n]*", " ", regex=True)
     fields["text"] = fields["text"].mask(fields["text"].str.fullmatch(_NO_ABSTRACT), "")
@@ -147,7 +149,7 @@ def _report_gaps(table: Table, fields: pd.DataFrame) -> None:
 def _drop_strays(table: Table) -> None:
     """Rows such as totals, which people add to an export in a spreadsheet."""
     telling = pd.concat([table.column(role) for role in ("id", "title", "text", "doi")], axis=1)
-    strays = telling.isin(["", "-"]).all(axis=1)
+    strays = telling.isin(["", "-", "Total", "TOTAL"]).all(axis=1)
     if strays.any() and not strays.all():
         table.cells = table.cells[~strays].reset_index(drop=True)
         table.advice.append(f"{strays.sum():,} rows have no title, text or id, and were left out.")

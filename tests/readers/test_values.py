@@ -168,6 +168,18 @@ def test_papers_lose_their_markup_and_other_texts_keep_it(load):
     assert found[2][0] == "Bold & new"
 
 
+def test_an_export_saved_by_pandas_with_a_row_of_totals(load):
+    export = (
+        "Title,Authors,Year,Source title,Volume,Page start,References,EID\n"
+        "Moss,Berg A.,2018.0,J X,12.0,5.0,,2-s2.0-1\n"
+        'Bees,Li T.,2020.0,J X,,,"Berg A, 2018, J X, V12, P5",2-s2.0-2\n'
+        "Total,,,,12.0,,,\n"
+    )
+    corpus = load({"a.csv": export})
+    assert corpus.documents[["volume", "page"]].to_numpy().tolist() == [["12", "5"], ["", ""]]
+    assert corpus.citations.tolist() == [[1, 0]]
+
+
 def test_keys_that_few_records_have_get_no_column(load):
     records = [{"text": "x", f"key {n}": "y"} for n in range(1000)]
     corpus = load({"a.json": json.dumps(records)})
