@@ -78,13 +78,14 @@ def map_scene(project: Project, view: MapView, look: Look, selected: Rows) -> di
         "topic": topics.main_numbers[rows].astype(np.uint16),
         "theme": (themes or topics).main_numbers[rows].astype(np.uint16),
     }
+    unlisted = rows[~np.isin(rows, sampled_rows(corpus))]
     return {
         "view": f"map-{project.id}-{zlib.crc32(positions.tobytes())}",
         "frame": frame(positions),
         "matchFrame": frame(positions[view.rows]) if view.is_filtered and len(view.rows) else None,
         "points": pa.table(points),
         "palette": [*palette, GREY],
-        "unlisted": _titles(corpus, rows[~np.isin(rows, sampled_rows(corpus))]),
+        "unlisted": _titles(corpus, unlisted) if len(unlisted) else None,
         "links": pa.table({"source": source, "target": target}),
         "ownLinks": line[own].tolist(),
         "predicted": line[predicted].tolist(),
