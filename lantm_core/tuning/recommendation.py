@@ -11,7 +11,9 @@ from lantm_core.data.settings.sweep import SYMBOLS
 from lantm_core.tuning.scores import Sweep
 
 LEAST_STABILITY = 0.5
-QUALITY_TOLERANCE = 0.15
+# On real texts exclusivity falls slowly as K grows, even while all topics are sound, and so does
+# stability. The best score alone would always choose the smallest K.
+QUALITY_TOLERANCE, WITH_STABILITY = 0.15, 0.25
 COHERENCE_TOLERANCE = 0.1
 GOAL_TOLERANCE = 0.02
 # The held-out score that a model is meant to raise: what it predicts, and the score's name.
@@ -24,13 +26,10 @@ _GOALS = {
 
 @dataclass(frozen=True)
 class Recommendation:
-    """supported: the least and the greatest K that the rule accepts.
-    rule: in sentences. caveats: what should temper trust in it, if anything.
-    """
+    """rule: in sentences. caveats: what should temper trust in it, if anything."""
 
     weight: float | None
     topics: int
-    supported: tuple[int, int]
     setting: str
     rule: str
     caveats: tuple[str, ...]
@@ -54,12 +53,12 @@ def recommend(sweep: Sweep) -> Recommendation | None:
     by_topics = pd.DataFrame(best).T
     quality, criteria = _quality(by_topics)
     is_eligible = _predicts_well(by_topics, goal if sweep.grid.eta else None)
-    best_topics = int(quality[is_eligible].idxmax())
-    is_near = is_eligible & (quality >= (1 - QUALITY_TOLERANCE) * quality[best_topics])
-    low, topics = _run_around(best_topics, by_topics.index, by_topics.index[is_near])
+    quality = quality[is_eligible]
+    tolerance = WITH_STABILITY if "stability" in criteria else QUALITY_TOLERANCE
+    topics = int(quality[quality >= (1 - tolerance) * quality.max()].index.max())
     weight = float(by_topics.loc[topics, name]) if name else None
 
-    sentences = [_topics_rule(low, topics, criteria)] if len(by_topics) > 1 else []
+    sentences = [_topics_rule(topics, criteria, tolerance)] if len(by_topics) > 1 else []
     if goal and not is_eligible.all():
         subject, score = _GOALS[goal]
         sentences.insert(
@@ -69,7 +68,7 @@ def recommend(sweep: Sweep) -> Recommendation | None:
         sentences.append(_weight_rule(SYMBOLS[name], goal))
     rule = " ".join(sentences) or "It is the only setting that was tried."
     setting = describe_cell(sweep, weight, topics)
-    return Recommendation(weight, topics, (low, topics), setting, rule, _caveats(by_topics, topics))
+    return Recommendation(weight, topics, setting, rule, _caveats(by_topics, topics))
 
 
 def _goal(sweep: Sweep) -> str | None:
@@ -111,20 +110,10 @@ def _predicts_well(cells: pd.DataFrame, goal: str | None) -> pd.Series:
     return ~(cells[goal] < cells[goal].max() - GOAL_TOLERANCE)
 
 
-def _run_around(chosen: int, tried: pd.Index, passing: pd.Index) -> tuple[int, int]:
-    """The ends of the unbroken run of passing values that holds the chosen one."""
-    failures_so_far = pd.Series(~tried.isin(passing), tried).cumsum()
-    run = passing[failures_so_far[passing] == failures_so_far[chosen]]
-    return int(run.min()), int(run.max())
-
-
-def _topics_rule(low: int, high: int, criteria: list[str]) -> str:
-    opening = f"K is judged by {', '.join(criteria[:-1])} and {criteria[-1]} together."
-    if low == high:
-        return f"{opening} K = {high} scores best."
+def _topics_rule(topics: int, criteria: list[str], tolerance: float) -> str:
     return (
-        f"{opening} K from {low} to {high} scores within {QUALITY_TOLERANCE:.0%} of the best, "
-        f"and {high} gives the most detail."
+        f"K is judged by {', '.join(criteria[:-1])} and {criteria[-1]} together. "
+        f"K = {topics} is the largest that scores within {tolerance:.0%} of the best."
     )
 
 

@@ -34,12 +34,18 @@ def test_xi_predicts_links_best_among_the_coherent_and_ignores_labels():
     assert advice.setting == "K = 10, ξ = 0.5"
 
 
-@pytest.mark.parametrize("fault", [{"stability": 0.7}, {"exclusivity": 0.65}, {"npmi": -0.05}])
-def test_the_largest_k_of_the_run_around_the_best_is_chosen(fault):
-    scores = {5: {}, 10: fault, 20: {"npmi": 0.25}, 30: {}, 40: {}, 50: fault, 60: {}}
+@pytest.mark.parametrize("fault", [{"stability": 0.7}, {"exclusivity": 0.65}, {"npmi": -0.1}])
+def test_the_largest_k_that_is_nearly_as_good_as_the_best_is_chosen(fault):
+    scores = {5: {"npmi": 0.25}, 10: fault, 20: {}, 40: {}, 50: fault}
     advice = advice_for({(0.5, topics): own for topics, own in scores.items()})
-    assert (advice.topics, advice.supported, advice.caveats) == (40, (20, 40), ())
-    assert "K from 20 to 40 scores within 15%" in advice.rule
+    assert (advice.topics, advice.caveats) == (40, ())
+    assert "K = 40 is the largest that scores within 25%" in advice.rule
+
+
+def test_the_slow_decline_of_real_collections_does_not_choose_the_smallest_k():
+    measured = {10: (0.87, 0.8), 15: (0.79, 0.67), 25: (0.72, 0.76), 50: (0.59, 0.74)}
+    cells = {(0.5, k): {"exclusivity": e, "stability": s} for k, (e, s) in measured.items()}
+    assert advice_for(cells).topics == 25
 
 
 def test_coherence_that_rises_with_k_does_not_win():
