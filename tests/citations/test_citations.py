@@ -252,6 +252,7 @@ def test_an_outside_work_is_one_work_in_every_style():
     ("cited", "shown"),
     [
         ("“Thinking in enquiry,”", "Thinking in enquiry"),
+        ("“Thinking in enquiry", "Thinking in enquiry"),
         ('"Thinking in enquiry"', "Thinking in enquiry"),
         ("“Thinking” in “enquiry”", "“Thinking” in “enquiry”"),
     ],
