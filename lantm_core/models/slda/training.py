@@ -22,6 +22,7 @@ from lantm_core.models.slda.settings import SldaSettings
 MOST_EPOCHS = 40
 PATIENCE = 3
 WORD_DROPOUT = 0.2
+MANY_LABELS = 1_000  # with fewer, u is held nearer to flat: it would learn noise and blur the topics
 AVERAGING = 0.02  # the weights that are kept are a moving average over about 1 / this many steps
 
 
@@ -55,7 +56,7 @@ class Trainer:
         words, dimensions = vectors.shape
         self.network = Network(words, dimensions, settings.topics, outputs, seeded).to(device)
         self.average = deepcopy(self.network).requires_grad_(False)
-        self.optimiser = _optimiser(self.network, settings)
+        self.optimiser = _optimiser(self.network, settings, len(learned))
         self.noise, self.steps = torch.Generator().manual_seed(settings.seed), 0
         # With nothing to steer them, the topics stay exactly LDA's and only the head learns.
         self.steers = bool(settings.eta or settings.word_offsets or vectors.shape[1])
@@ -150,13 +151,14 @@ def _shares(batch: Batch, mass: Tensor, background_sums: Tensor) -> Tensor:
     return normalised(batch.by_document.sum(mass) + background_sums + ALPHA)
 
 
-def _optimiser(network: Network, settings: SldaSettings) -> torch.optim.Optimizer:
+def _optimiser(network: Network, settings: SldaSettings, labels: int) -> torch.optim.Optimizer:
+    caution = max(1, MANY_LABELS / labels) ** 2
     network.offsets.requires_grad_(settings.word_offsets)
     network.log_label_weights.requires_grad_(settings.label_weights and settings.eta > 0)
     groups = [
         {"params": network.layers, "lr": 0.005},
-        {"params": network.vector_map, "lr": 0.03, "weight_decay": 3e-4},
-        {"params": network.offsets, "lr": 0.02, "weight_decay": 3e-5},
+        {"params": network.vector_map, "lr": 0.03, "weight_decay": 3e-4 * caution},
+        {"params": network.offsets, "lr": 0.02, "weight_decay": 3e-5 * caution},
         {"params": network.log_label_weights, "lr": 0.01, "weight_decay": 1e-3},
     ]
     return torch.optim.Adam(groups, fused=True)
