@@ -1,4 +1,4 @@
-"""Screening: one class against the rest, with a tenth of the documents labelled."""
+"""Screening with a tenth of the documents labelled, and predictions for new short texts."""
 
 import argparse
 from collections.abc import Iterator
@@ -10,6 +10,7 @@ import pandas as pd
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import roc_auc_score
 
+import lantm_core as lantm
 from benchmarks.outcome_splits import tuned_regression
 from benchmarks.tables import print_table
 from lantm_core.analysis.outcomes.parts import Documents
@@ -22,6 +23,8 @@ from lantm_core.pipeline.training import train_run
 from lantm_core.run import Run, split_options
 
 LABELLED = 0.1
+SHORT_TEXTS, MOST_WORDS = ("subjectivity", "amazon_apps_binary"), 25
+LABELS, NEW_TEXTS = (300, 1_000), 2_000
 
 
 def trained(folder: Path, **options: str) -> tuple[Run, pd.Series]:
@@ -61,10 +64,38 @@ def trials(run: Run, classes: pd.Series, seeds: int) -> Iterator[dict[str, objec
             }
 
 
+def new_short_texts(file: Path, labels: int, seed: int) -> dict[str, object]:
+    """By the library's `train` and `predict`, which give what the two commands write."""
+    table = pd.read_csv(file, dtype=str).dropna().drop_duplicates("text")
+    table = table[table["text"].str.split().str.len() <= MOST_WORDS]
+    table = table.sample(labels + NEW_TEXTS, random_state=seed)
+    table = table.assign(id=table.index.astype(str))
+    known, new, wanted = table[:labels], table[labels:], table["label"].min()
+    model = lantm.train(known, model="na-we-slda", label="label", seed=seed)
+    ours = model.predict(new[["id", "text"]]).set_index("id").loc[new["id"], f"p_{wanted}"]
+    words = TfidfVectorizer(sublinear_tf=True).fit(known["text"]).transform(table["text"])
+    baseline = tuned_regression(words, known["label"].eq(wanted).to_numpy(float), 2)[:, 1]
+    truth = new["label"].eq(wanted).to_numpy()
+    return {
+        "New short texts": file.stem,
+        "Labels": labels,
+        "Accuracy": np.mean((ours > 0.5) == truth),
+        "Accuracy, TF-IDF": np.mean((baseline > 0.5) == truth),
+        "AUC": roc_auc_score(truth, ours),
+        "AUC, TF-IDF": roc_auc_score(truth, baseline),
+    }
+
+
+def _print_lead(table: pd.DataFrame, score: str) -> None:
+    ahead = (table[score] > table[f"{score}, TF-IDF"]).sum()
+    print(f"{score}: ahead in {ahead} of {len(table)} trials.\n", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--corpora", nargs="+", default=["vis", "cora-ml"])
+    parser.add_argument("--corpora", nargs="*", default=["vis", "cora-ml"])
+    parser.add_argument("--short-texts", nargs="*", default=SHORT_TEXTS)
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     for name in options.corpora:
@@ -72,7 +103,16 @@ def main() -> None:
         means = table.groupby("Class", sort=False).mean()
         means.loc["Mean"] = means.mean()
         print_table(means.reset_index(names=name))
-        print(f"Ahead in {(table['AUC'] > table['AUC, TF-IDF']).sum()} of {len(table)} trials.\n")
+        _print_lead(table, "AUC")
+    for name in options.short_texts:
+        file = options.data / "labelled" / f"{name}.csv"
+        table = pd.DataFrame(
+            new_short_texts(file, labels, seed)
+            for labels in LABELS
+            for seed in range(options.seeds)
+        )
+        print_table(table.groupby(["New short texts", "Labels"], as_index=False).mean())
+        _print_lead(table, "Accuracy")
 
 
 if __name__ == "__main__":
