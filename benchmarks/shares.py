@@ -34,6 +34,13 @@ def true_shares_when_new(known: Mixture, contender: Contender, topics: int = TOP
     return new.errors(model.infer(new.dataset.counts), old.owners(model.theta))
 
 
+def text_model(known: Mixture, name: str, **options: str) -> Contender:
+    """A supervised one is told the source of one unblended document in five."""
+    told = (known.truth.max(axis=1) == 1) & (np.arange(len(known.truth)) % 5 == 0)
+    labels = np.where(told, known.truth.argmax(axis=1).astype(str), "").astype(object)
+    return product_model(name, labels, **options)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -51,10 +58,7 @@ def main() -> None:
         known, name = mixture(data, number), ", ".join(sources)
         for model, (check, contender) in checks.items():
             rows.append({"sources": name, "model": model} | check(known, contender))
-        # The supervised model is told the source of one unblended document in five.
-        told = (known.truth.max(axis=1) == 1) & (np.arange(len(known.truth)) % 5 == 0)
-        labels = np.where(told, np.array(sources)[known.truth.argmax(axis=1)], "").astype(object)
-        supervised = product_model("na-we-slda", labels, vectors="none")
+        supervised = text_model(known, "na-we-slda", vectors="none")
         rows.append({"sources": name, "model": "na-we-slda"} | true_shares(known, supervised))
     table = pd.DataFrame(rows)
     print_table(table.drop(columns="sources").groupby("model", sort=False, as_index=False).mean())

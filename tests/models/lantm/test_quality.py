@@ -12,7 +12,7 @@ from benchmarks.contenders import Lantm, product_model
 from benchmarks.mixture import Mixture
 from benchmarks.planted import TOPICS, Planted
 from benchmarks.scoring import shown_words
-from benchmarks.shares import true_shares, true_shares_when_new
+from benchmarks.shares import text_model, true_shares, true_shares_when_new
 from lantm_core.analysis.links.holdout import auc_and_ap, closeness, hide_links
 from lantm_core.analysis.topics.coherence import diversity, npmi
 from lantm_core.analysis.topics.doubts import doubts
@@ -100,6 +100,13 @@ def test_linked_documents_draw_together_as_xi_grows(sample):
 @pytest.mark.parametrize("check", [true_shares, true_shares_when_new])
 def test_the_shares_are_true(mixture, check):
     errors = check(mixture, Lantm(), 12)
+    assert errors["leak"] < 0.05 and errors["blend error"] < 0.18 and errors["share error"] < 0.02
+    assert 0.9 < errors["trend"] < 1.1
+
+
+@pytest.mark.parametrize("name", ["lda", "na-we-slda"])
+def test_the_shares_of_the_text_models_are_true(mixture, name):
+    errors = true_shares(mixture, text_model(mixture, name, vectors="none"), 12)
     assert errors["leak"] < 0.05 and errors["blend error"] < 0.18 and errors["share error"] < 0.02
     assert 0.9 < errors["trend"] < 1.1
 
