@@ -34,7 +34,7 @@ def reading_effort(project: Project, ranking: Ranking, wanted: int) -> None:
     with words:
         if found < FEWEST_WANTED:
             literal(
-                f"Only {found} held-out documents are labelled {name}. It takes {FEWEST_WANTED} "
+                f"Only {found} held-out documents are labelled “{name}”. It takes {FEWEST_WANTED} "
                 f"to estimate how far down the ranking {RECALL:.0%} of them lie."
             )
         else:
@@ -52,7 +52,7 @@ def reading_effort(project: Project, ranking: Ranking, wanted: int) -> None:
 
 
 def _effort(own: RecallCurve, baseline: RecallCurve, name: str, unlabelled: int, read: int) -> str:
-    goal = f"to find {RECALL:.0%} of those that are {name}"
+    goal = f"to find {RECALL:.0%} of those that you would label “{name}”"
     if not unlabelled:
         return (
             f"Of further such documents, read the first {own.needed:.0%} {goal}. With TF-IDF "
