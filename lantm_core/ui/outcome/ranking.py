@@ -43,7 +43,6 @@ def ranked_documents(project: Project, predictions: Predictions, column: int) ->
         sign = -1 if predictions.classes or _highest_first(project) else 1
         members = np.flatnonzero(groups[group])
         order = members[np.argsort(sign * values[members], kind="stable")]
-        st.space("stretch")
         ranked = table.iloc[order].assign(rank=np.arange(len(order)) + 1)
         download("This ranking", lambda: csv_bytes(ranked), "ranking.csv")
     rows = order[:_MOST_ROWS]
