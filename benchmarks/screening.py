@@ -1,6 +1,7 @@
 """Screening with a tenth of the documents labelled, and predictions for new short texts."""
 
 import argparse
+import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -98,6 +99,7 @@ def main() -> None:
     parser.add_argument("--short-texts", nargs="*", default=SHORT_TEXTS)
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
+    warnings.filterwarnings("ignore", "No word that the model knows")  # usual with so few texts
     for name in options.corpora:
         table = pd.DataFrame(trials(*trained(options.data / name), options.seeds))
         means = table.groupby("Class", sort=False).mean()

@@ -85,6 +85,9 @@ class LanguageModel:
         if not re.fullmatch(r"[!-~]*", self._key):  # the HTTP library would print it in its refusal
             raise LantmError("That is not a key for the server. Copy it again, or remove it.")
         schema = Naming.model_json_schema() | {"additionalProperties": False}
+        # A server that keeps to these stops a model that rambles, just past what we would keep.
+        for field, longest in (("name", _LONGEST_NAME), ("summary", _LONGEST_SUMMARY)):
+            schema["properties"][field]["maxLength"] = longest + 1
         self._options: dict[str, Any] = {
             "temperature": 0,
             "max_tokens": _MOST_TOKENS,

@@ -1,4 +1,5 @@
 import itertools
+import json
 import time
 
 import pytest
@@ -50,6 +51,16 @@ def test_what_is_sent_is_what_was_shown_and_the_methods_name_the_model(project):
     assert not any(KEY.encode() in content for content in [*files, packed(project)])
     project.add_edit(Edit(action="merge", topics=(2, 3)))
     assert list(proposals(project)) == [1]
+
+
+def test_a_model_that_rambles_is_stopped_by_a_server_that_keeps_to_the_schema():
+    def rambling(request, field):
+        fields = request["response_format"]["json_schema"]["schema"]["properties"]
+        answer = {"name": "Reefs", "summary": "Corals.", field: "a" * fields[field]["maxLength"]}
+        return completion(json.dumps(answer))
+
+    assert ask(lambda request: rambling(request, "summary")).summary.endswith("a…")
+    assert ask(lambda request: rambling(request, "name")) is None
 
 
 def test_what_is_meant_for_this_machine_goes_through_no_proxy(monkeypatch):
