@@ -1,6 +1,7 @@
 """Are the topic shares true? Each model on mixtures of real corpora whose shares are known."""
 
 import argparse
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -34,10 +35,10 @@ def true_shares_when_new(known: Mixture, contender: Contender, topics: int = TOP
     return new.errors(model.infer(new.dataset.counts), old.owners(model.theta))
 
 
-def text_model(known: Mixture, name: str, **options: str) -> Contender:
+def text_model(known: Mixture, name: str, sources: Sequence[str], **options: str) -> Contender:
     """A supervised one is told the source of one unblended document in five."""
     told = (known.truth.max(axis=1) == 1) & (np.arange(len(known.truth)) % 5 == 0)
-    labels = np.where(told, known.truth.argmax(axis=1).astype(str), "").astype(object)
+    labels = np.where(told, np.array(sources)[known.truth.argmax(axis=1)], "").astype(object)
     return product_model(name, labels, **options)
 
 
@@ -58,8 +59,9 @@ def main() -> None:
         known, name = mixture(data, number), ", ".join(sources)
         for model, (check, contender) in checks.items():
             rows.append({"sources": name, "model": model} | check(known, contender))
-        supervised = text_model(known, "na-we-slda", vectors="none")
-        rows.append({"sources": name, "model": "na-we-slda"} | true_shares(known, supervised))
+        for model, vectors in (("na-we-slda", "auto"), ("na-we-slda, no vectors", "none")):
+            supervised = text_model(known, "na-we-slda", sources, vectors=vectors)
+            rows.append({"sources": name, "model": model} | true_shares(known, supervised))
     table = pd.DataFrame(rows)
     print_table(table.drop(columns="sources").groupby("model", sort=False, as_index=False).mean())
     print_table(table[table["model"].isin(["lantm", "tomotopy's LDA"])])

@@ -22,7 +22,7 @@ from lantm_core.models.slda.settings import SldaSettings
 MOST_EPOCHS = 40
 PATIENCE = 3
 WORD_DROPOUT = 0.2
-MANY_LABELS = 1_000  # with fewer, u is held nearer to flat: it would learn noise and blur the topics
+MANY_LABELS = 1_000  # with fewer, u is held nearer to flat, since its noise would blur the topics
 AVERAGING = 0.02  # the weights that are kept are a moving average over about 1 / this many steps
 
 
