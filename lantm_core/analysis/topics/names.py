@@ -110,7 +110,7 @@ class Namer:
         score *= _WORTH[np.minimum(phrases.lengths, MOST_WORDS)]
         score *= np.sqrt(np.minimum(coverage / _NICHE, 1))
         weights, best = self._lemma_weights(own), []
-        for p in largest(score, min(_CONSIDERED, np.count_nonzero(score > 0))):
+        for p in largest(score, min(_CONSIDERED, int((score > 0).sum()))):
             lemmas = phrases.lemmas(p)
             own_weights = [weights.get(lemma, 0) for lemma in lemmas]
             agreement = 0.1 + (max(own_weights) + np.mean(own_weights)) / 2
