@@ -43,6 +43,7 @@ def field_actions(page: Page) -> Iterator[str]:
     table.hover(position={"x": 150, "y": 52})
     page.wait_for_timeout(1500)  # the grid can miss a click that comes with the pointer's arrival
     table.click(position={"x": 150, "y": 52})
+    page.get_by_role("dialog").get_by_test_id("stDataFrame").wait_for()
     yield "Open an author's documents"
     page.keyboard.press("Escape")
     page.get_by_role("dialog").wait_for(state="detached")
