@@ -59,6 +59,7 @@ def _shared_words(dataset: Dataset, sources: Rows, targets: Rows) -> pd.Series:
     if dataset.background is not None:
         shared.data[dataset.background[shared.indices]] = 0
     shared = strongest(shared, _WORDS)
-    ranked = shared.indices[np.argsort(2.0 * entry_rows(shared) - shared.data)]  # data ≤ 1
+    # The data is at most 1. Stable, so that tied words don't swap with the order of the pairs.
+    ranked = shared.indices[np.argsort(2.0 * entry_rows(shared) - shared.data, kind="stable")]
     lists = pa.ListArray.from_arrays(shared.indptr, pa.array(dataset.words[ranked], pa.string()))
     return pd.Series(pc.binary_join(lists, ", "), dtype="str")
