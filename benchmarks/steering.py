@@ -101,10 +101,12 @@ def splitting(mixtures: Mixtures, seed: int) -> Iterator[Row]:
     for pair in PAIRS:
         planted = [mixtures.sample("r8", 50, seed, label) for label in pair]
         parent, labels = mixtures.train(*planted, topics=12, seed=seed)
-        joined = int(main_topics(parent)[labels.ne("vis")].mode()[0])
+        main, is_planted = main_topics(parent), labels.ne("vis")
+        joined = int(main[is_planted].mode()[0])
+        is_theirs = is_planted[main == joined].mean() > 0.5
         child = parent.refit(split=joined)
         yield {
-            "themes": " and ".join(pair),
+            "themes": " and ".join(pair) if is_theirs else "any two, inside a topic of vis",
             "F1 before": sum(f1(parent, labels, label) for label in pair) / 2,
             "F1 after": sum(f1(child, labels, label) for label in pair) / 2,
             "topics steady": steady(parent, child, [joined]),
@@ -156,7 +158,8 @@ def main() -> None:
         rows = pd.DataFrame(
             r for seed in range(options.seeds) for r in trials[name](mixtures, seed)
         )
-        print_table(rows.groupby(rows.columns[0], sort=False, as_index=False).mean())
+        cases = rows.groupby(rows.columns[0], sort=False)
+        print_table(cases.mean().assign(runs=cases.size()).reset_index())
 
 
 if __name__ == "__main__":
