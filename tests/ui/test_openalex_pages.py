@@ -1,5 +1,6 @@
 import json
 from datetime import date
+from io import BytesIO
 
 import pytest
 from click.testing import CliRunner
@@ -19,6 +20,7 @@ from lantm_core.jobs.tasks.importing import ImportTask
 from lantm_core.jobs.tasks.openalex import LookUpTask, SearchTask, TitlesTask
 from lantm_core.pipeline.importing import import_corpus
 from lantm_core.pipeline.training import train_run
+from lantm_core.project.archive import packed
 from lantm_core.project.cited_works import added_files
 from lantm_core.project.drafts import current_draft
 from lantm_core.project.field import project_field
@@ -162,7 +164,11 @@ def test_missed_papers_get_titles_and_join_the_collection(
 
     [(name, text)] = added_files(child).items()
     assert commands(child.run)[1][2:5] == ["fit-0", "--add", name]
-    again = trained(workspace, import_corpus([works, write(name, text)]).sorted_by_id())
+    first, out = write("fit-0.lantm", ""), works.with_name("again")
+    first.write_bytes(packed(parent))
+    command = ["refit", str(first), "--add", str(write(name, text)), "--out", str(out)]
+    assert CliRunner().invoke(main, command).exit_code == 0
+    again = workspace.add_file(BytesIO((out / "project.lantm").read_bytes()), "again.lantm")
     assert len(child.run.corpus.citations) == 162 + 40
     assert again.run.fit.theta == pytest.approx(child.run.fit.theta)
 
