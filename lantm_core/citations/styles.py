@@ -4,6 +4,7 @@ Web of Science   Author A, 2019, J X, V1, P5, DOI 10.1000/a
 Scopus, old      Author, A., Author, B., Title (2019) J X, 1 (2), pp. 5-9
 Scopus, new      Author A.; Author B., Title, J X, 1, 2, pp. 5-9, (2019)
 Scopus, names    Author, Anna, Title, J X, 1, 2, pp. 5-9, (2019)
+Scopus, untitled Author A., Author B., 2019, J X, 1, 2, pp. 5-9
 Dimensions       [Author, A.; Author, B.]|[ids]|J X|2019|1|2|5-9|10.1000/a|pub.1000000001|7
 APA              Author, A., & Author, B. (2019). Title. J X, 1(2), 5-9.
 """
@@ -31,6 +32,7 @@ _APA = re.compile(
 )
 _YEAR_LAST = re.compile(rf"\({_YEAR}\)\.?$")
 _YEAR_INSIDE = re.compile(rf"\({_YEAR}\) (.*?)(?:, (\d+)\b|, ,|, pp?\. |$)")
+_YEAR_FIRST = re.compile(rf"{_YEAR}, ")
 _ANY_YEAR = re.compile(rf"\b{_YEAR}\b")
 _PAGE = re.compile(r" (?:pp?\. ?|[Aa]rt\. [Nn]o\. )(\w+)")
 _NUMBERS = re.compile(r"pp?\. |\w?\d[\d–-]*(?:$| ?\(| ?[Pp][Aa][Rr][Tt]| ?[Ss][Uu][Pp][Pp]| LN)")
@@ -61,7 +63,8 @@ def parse_reference(reference: str) -> Parts:
     if reference[0] == "[" and (found := _DIMENSIONS.match(reference)):
         authors, source, year, volume, page = found.groups("")
         return Parts(authors, year, "", source, volume, page)
-    if not reference.endswith(")") and (found := _WEB_OF_SCIENCE.match(reference)):
+    is_scopus = reference.endswith(")") or ", pp. " in reference
+    if not is_scopus and (found := _WEB_OF_SCIENCE.match(reference)):
         authors, year, source, volume, page = found.groups("")
         # It writes "Author Anna" where it has a given name.
         authors = re.sub(r"^(\w{4,}) \w[a-z]+\.?$", r"\1", authors)
@@ -85,6 +88,8 @@ def _scopus(reference: str) -> Parts:
         if not (title or volume or page):  # a book's title stands where a journal's would
             title, source = source, ""
         return Parts(authors, found[1], title, source, volume, page)
+    if found := _YEAR_FIRST.match(rest):
+        return Parts(authors, found[1], *_title_source_volume(rest[found.end() :]), page)
     found = _ANY_YEAR.search(rest)
     return Parts(authors, found[1] if found else "", *_title_source_volume(rest)[:2], "", page)
 

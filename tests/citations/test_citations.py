@@ -141,6 +141,8 @@ def test_lookalikes_are_not_matched(reference, changes):
         "Alpha A, 2017, J X, V1, P15",
         "Alpha, A., (2019) J. X, 1, p. 15",
         "Alpha, A., Other, R.J.M.V.D., (2018) J. X, 1, p. 15",
+        "Alpha A., Et al., 2019, Journal X, 1, 9, pp. 15-20",
+        "Alpha A., 2019, Journal X, 1, 9, pp. 15-20",
     ],
 )
 def test_volume_and_page_match_with_the_year_off_by_one_or_many_initials(reference):
