@@ -19,7 +19,7 @@ _SHORT, _MANY = 40, 1 / 3  # words, and a share of the documents
 _LETTERS_PER_PIECE = 4.5
 # On one core, between a processor with bfloat16 and one without. Many cores help less and less.
 _PIECES_PER_SECOND = {ENGLISH_VECTORS: 3000, MULTILINGUAL_VECTORS: 1700}
-_SPLIT = 0.5  # of the variance in language is told by the main topic
+_SPLIT = 0.2  # of the variance in language is told by the main topic, beyond chance
 
 
 def with_encoder(settings: ModelSettings, corpus: Corpus) -> ModelSettings:
@@ -71,11 +71,12 @@ def language_warnings(
         ]
     if (foreign := _foreign(corpus)).empty:
         return []
-    expected = foreign.groupby(fit.theta[foreign.index].argmax(axis=1)).transform("mean")
-    if expected.var() < _SPLIT * foreign.var():
+    topics = foreign.groupby(fit.theta[foreign.index].argmax(axis=1))
+    untold = ((foreign - topics.transform("mean")) ** 2).sum()
+    if untold >= (1 - _SPLIT) * foreign.var() * (len(foreign) - topics.ngroups):  # adjusted R²
         return []
     return [
-        "The topics are split by language, although the texts were matched by meaning. Unless the "
+        "Some topics go by language, although the texts were matched by meaning. Unless the "
         "languages do write about different subjects, ask for fewer topics, give the links more "
         "weight (--xi), or keep the texts in one language."
     ]

@@ -5,7 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from lantm_core.data.settings.vectors import ENGLISH_VECTORS, MULTILINGUAL_VECTORS
 from lantm_core.export.methods.paragraph import methods_paragraph
+from lantm_core.pipeline.meaning_advice import language_warnings
 from lantm_core.pipeline.prediction import predict
 from lantm_core.pipeline.training import train_run
 from lantm_core.project.project import Project
@@ -68,3 +70,17 @@ def test_new_documents_in_other_words_find_their_topics(meaning_run, encoder):
     predicted = predict(meaning_run, NEW, meaning=encoder)
     ocean, engine = meaning_run.fit.theta[[0, 3]].argmax(axis=1)
     assert predicted.inference.theta.argmax(axis=1).tolist() == [ocean, engine]
+
+
+def test_topics_that_go_by_language_are_warned_of(meaning_run):
+    def warnings(german, encoder=MULTILINGUAL_VECTORS):
+        texts = np.where(german, "das ist der Garten und die See", "this is the garden and the sea")
+        documents = meaning_run.corpus.documents.assign(title="", text=texts)
+        corpus = replace(meaning_run.corpus, documents=documents)
+        settings = meaning_run.settings.model.changed(meaning=encoder)
+        return language_warnings(corpus, meaning_run.vocabulary, meaning_run.fit, settings)
+
+    rows = np.arange(160)  # the topic is row % 4
+    assert warnings(rows < 40) == []
+    assert "go by language" in warnings((rows % 4 == 0) | (rows < 24))[0]
+    assert "knows only English" in warnings(rows < 40, ENGLISH_VECTORS)[0]

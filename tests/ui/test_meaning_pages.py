@@ -66,7 +66,9 @@ def test_a_search_ranks_by_meaning_and_its_result_can_be_excluded(
     assert pending_plan(project).stays.tolist() == [row % 4 > 0 for row in range(160)]
     assert QUERY.encode() not in packed(project)
 
-    page = labelled(open_page("map").text_input, "Search").input(QUERY).run()
+    page = labelled(open_page("map").toggle, "By meaning").set_value(True).run()
+    labelled(page.text_input, "Search").input(QUERY).run()
+    labelled(page.slider, "How many of the closest").set_value(40).run()
     titles = project.run.corpus.headings.iloc[listed].tolist()
     assert page.dataframe[0].value["Document"].tolist() == titles
 
@@ -76,7 +78,7 @@ def test_a_search_asks_before_it_downloads(workspace, meaning_run, open_page, no
     settings = settings.changed(model=settings.model.changed(meaning=ENGLISH_VECTORS))
     record = meaning_run.record.model_copy(update={"settings": settings})
     project = workspace.add(replace(meaning_run, record=record), "From elsewhere")
-    project.memory.update({"search-by-meaning": True, "document-query": QUERY})
+    project.memory.update({"document-by-meaning": True, "document-query": QUERY})
     page = open_page("document")
     assert "92 MB" in text_of(page) and labelled(page.button, "Download it and search")
     with pytest.raises(LantmError, match=r"Check the network.*search by words needs no model"):

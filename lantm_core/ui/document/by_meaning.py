@@ -13,7 +13,7 @@ from lantm_core.ui.shared.widgets import download, literal
 
 
 def list_closest(project: Project, query: str) -> None:
-    if (found := closest_documents(project, query)) is None:
+    if (found := closest_documents(project, "document", query)) is None:
         return
     rows, cosines = found
     with st.container(horizontal=True):

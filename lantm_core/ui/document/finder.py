@@ -19,7 +19,7 @@ _LISTED = 30
 def document_finder(project: Project) -> None:
     corpus = project.run.corpus
     with st.container(horizontal=True, vertical_alignment="center"):
-        by_meaning = is_by_meaning(project)
+        by_meaning = is_by_meaning(project, "document")
         query = st.text_input(
             "Search",
             placeholder=PLACEHOLDER if by_meaning else "Search titles, text, authors and DOIs",
@@ -27,7 +27,7 @@ def document_finder(project: Project) -> None:
             label_visibility="collapsed",
             **kept(project, "document-query"),
         )
-        meaning_toggle(project)
+        meaning_toggle(project, "document")
     if by_meaning and query.strip():
         list_closest(project, query)
         return

@@ -48,7 +48,7 @@ def map_controls(project: Project) -> Controls:
     search, colour, size, layout = st.columns(widths, vertical_alignment="bottom")
     with search, st.container(horizontal=True, vertical_alignment="bottom"):
         query = _search_box(project)
-        meaning_toggle(project)
+        meaning_toggle(project, "map")
     colourings = _colourings(project)
     if project.themes and recall(project, "map-colour") is None:
         with suppress(LantmError):  # a full disk must not block the page
@@ -94,7 +94,7 @@ def map_controls(project: Project) -> Controls:
 
 
 def _search_box(project: Project) -> str:
-    by_meaning = is_by_meaning(project)
+    by_meaning = is_by_meaning(project, "map")
     query: str = st.text_input(
         "Search",
         placeholder=PLACEHOLDER if by_meaning else "Words, authors or a DOI",
@@ -106,8 +106,8 @@ def _search_box(project: Project) -> str:
 
 
 def _found(project: Project, query: str) -> Rows | None:
-    if query and is_by_meaning(project):
-        closest = closest_documents(project, query)
+    if query and is_by_meaning(project, "map"):
+        closest = closest_documents(project, "map", query)
         return None if closest is None else closest[0]
     return _best_first(project.run.corpus, query) if query else None
 

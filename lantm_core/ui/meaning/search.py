@@ -1,4 +1,7 @@
-"""Search by meaning, for any page that has a search box."""
+"""Search by meaning, for any page that has a search box.
+
+Each `page` keeps controls of its own: a browser shows one that two pages share at its default.
+"""
 
 import streamlit as st
 
@@ -16,7 +19,6 @@ from lantm_core.ui.shared.state import kept, recall
 from lantm_core.ui.shared.widgets import notice
 
 PLACEHOLDER = "Describe it, and press Enter"
-_TOGGLE = "search-by-meaning"
 _USUAL, _MOST = 30, 500  # documents in a result
 _FAR = 0.3  # a cosine that the named encoders also give to texts on other subjects
 
@@ -25,18 +27,18 @@ def has_meaning(project: Project) -> bool:
     return project.run.dataset.meaning is not None
 
 
-def is_by_meaning(project: Project) -> bool:
-    return has_meaning(project) and bool(recall(project, _TOGGLE))
+def is_by_meaning(project: Project, page: str) -> bool:
+    return has_meaning(project) and bool(recall(project, f"{page}-by-meaning"))
 
 
-def meaning_toggle(project: Project) -> None:
+def meaning_toggle(project: Project, page: str) -> None:
     """Nothing, if the project has no sentence vectors."""
     if has_meaning(project):
         help = "Rank the documents by how close they are to a sentence, whatever words they use."
-        st.toggle("By meaning", help=help, **kept(project, _TOGGLE))
+        st.toggle("By meaning", help=help, **kept(project, f"{page}-by-meaning"))
 
 
-def closest_documents(project: Project, query: str) -> tuple[Rows, Floats] | None:
+def closest_documents(project: Project, page: str, query: str) -> tuple[Rows, Floats] | None:
     """Rows, best first, and their cosines, under a slider for how many. None while it works."""
     meaning, vector = project.run.dataset.meaning, _encoded(project, " ".join(query.split()))
     if meaning is None or vector is None:
@@ -44,7 +46,7 @@ def closest_documents(project: Project, query: str) -> tuple[Rows, Floats] | Non
     most = min(_MOST, len(meaning))
     usual = min(_USUAL, 1 + most // 5)
     count = st.slider(
-        "How many of the closest", 1, most, usual, width=480, **kept(project, "closest-count")
+        "How many of the closest", 1, most, usual, width=480, **kept(project, f"{page}-closest")
     )
     rows, cosines = closest(meaning, vector, count)
     if project.run.settings.model.meaning in NAMED_VECTORS and cosines.max(initial=0) < _FAR:
