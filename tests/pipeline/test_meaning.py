@@ -61,7 +61,7 @@ def test_the_methods_say_how_the_vectors_were_used(meaning_run):
         return " ".join(meaning_run.model.methods(settings, corpus))
 
     unlinked = replace(meaning_run.corpus, links=meaning_run.corpus.links[:0])
-    assert "fewer than 10 links was joined to its nearest in meaning" in told()
+    assert "without links was joined to its 10 nearest in meaning" in told()
     assert "its 10 nearest in meaning" in told(unlinked) and "similar texts" not in told(unlinked)
     assert "joined" not in told(xi=0) and "prior" in told(xi=0)
 

@@ -53,13 +53,8 @@ def _methods(settings: LantmSettings, corpus: Corpus) -> Iterator[str]:
 
 def _uses_of_meaning(settings: LantmSettings, corpus: Corpus) -> Iterator[str]:
     count = neighbours_in_meaning(len(corpus))
-    if settings.xi and corpus.links.empty:
-        yield f"For want of links, each document was joined to its {count} nearest in meaning."
-    elif settings.xi:
-        yield (
-            f"For the fit alone, a document with fewer than {count} links was joined to its "
-            "nearest in meaning, to make up that number."
-        )
+    if settings.xi:
+        yield f"Each document without links was joined to its {count} nearest in meaning."
     if settings.model == "lantm":
         yield "A document's sentence vector also set the prior of its topic shares."
 

@@ -11,8 +11,8 @@ from torch import Tensor
 
 from lantm_core.data.dataset import Dataset, NewDocuments
 from lantm_core.models.kernels import Sparse
-from lantm_core.models.lantm.meaning import topped_up
-from lantm_core.models.lantm.recipe import DEFAULT, neighbours_in_meaning
+from lantm_core.models.lantm.meaning import for_unlinked
+from lantm_core.models.lantm.recipe import neighbours_in_meaning
 from lantm_core.numerics.matrices import scale_rows, tfidf, undirected_graph
 from lantm_core.numerics.neighbours import nearest_neighbours
 
@@ -41,15 +41,15 @@ def training_links(
 def joint_links(dataset: Dataset, known: sp.csr_matrix, new: NewDocuments) -> sp.csr_matrix:
     """Π over training and then new documents, in which no training document hears a new one.
 
-    A new document without a link into the training corpus listens to its nearest texts there.
-    With a sentence vector, it has neighbours in meaning as a training document does.
+    A new document without a link into the training corpus listens to its nearest texts there:
+    in meaning if it has a sentence vector, and otherwise in words.
     """
     size, added = len(dataset), new.counts.shape[0]
     inward = new.links[:, :size]
     among = undirected_graph(np.column_stack(new.links[:, size:].nonzero()), added)
     if dataset.meaning is not None and new.meaning is not None:
         alike, _ = nearest_neighbours(dataset.meaning, neighbours_in_meaning(size), new.meaning)
-        inward = inward.maximum(links_to(topped_up(alike, inward.getnnz(axis=1), DEFAULT), size))
+        inward = inward + links_to(for_unlinked(alike, inward), size)
     lonely = np.flatnonzero(inward.getnnz(axis=1) == 0)
     texts = tfidf(new.counts[lonely, : len(dataset.words)], dataset.idf)
     nearest = np.full((added, TEXT_NEIGHBOURS), -1)

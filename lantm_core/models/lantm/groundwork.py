@@ -15,9 +15,9 @@ from lantm_core.data.dataset import Dataset
 from lantm_core.data.progress import Progress
 from lantm_core.models.kernels import Sparse
 from lantm_core.models.lantm.graph import TEXT_NEIGHBOURS, Graph, training_links
-from lantm_core.models.lantm.meaning import novelty, topped_up
+from lantm_core.models.lantm.meaning import for_unlinked, novelty
 from lantm_core.models.lantm.nmf import Smoother, factorise, first_shares, singular_basis
-from lantm_core.models.lantm.recipe import DEFAULT, Recipe, neighbours_in_meaning
+from lantm_core.models.lantm.recipe import Recipe, neighbours_in_meaning
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.models.lantm.steering import given_rows, unlike
 from lantm_core.numerics.neighbours import Neighbours, nearest_neighbours
@@ -31,7 +31,6 @@ class Groundwork:
     dataset: Dataset
     device: torch.device
     shared: dict[Hashable, Any]
-    recipe: Recipe = DEFAULT
 
     def counts(self) -> Sparse:
         return self._once("counts", lambda: Sparse.from_scipy(self.dataset.counts, self.device))
@@ -43,7 +42,7 @@ class Groundwork:
     def nearest(self, xi: float) -> NDArray[np.int32] | None:
         """Each document's nearest texts, if they have to stand in for links."""
         if xi and (alike := self._alike()):
-            return topped_up(alike[0], self.dataset.graph.getnnz(axis=1), self.recipe).astype("i4")
+            return for_unlinked(alike[0], self.dataset.graph)
         if xi == 0 or self.dataset.graph.nnz:
             return None
         return self._once(
@@ -70,7 +69,7 @@ class Groundwork:
         nearly every document holds is a background, and no theme. Then one more row is fitted,
         and that one is left out.
         """
-        text, smooth = self.text(), self._smoother(settings.xi, recipe.smoothing_rounds)
+        text, smooth = self.text(), self._smoother(settings.xi, recipe)
 
         given = self.dataset.start.is_given.sum() if self.dataset.start else 0
 
@@ -103,22 +102,22 @@ class Groundwork:
             basis = torch.cat([basis, unlike(singular(), basis)])
         return basis, firmness
 
-    def _smoother(self, xi: float, rounds: int) -> Smoother:
+    def _smoother(self, xi: float, recipe: Recipe) -> Smoother:
         """S spreads by √ξ, and then cuts the rows of SX to their median length.
 
         Averaging shortens a linked document's row, so isolated ones would each claim a topic.
         """
         if not xi:
             return lambda dense, backwards: dense
-        alike, weight = self._alike(), xi**0.5
-        if alike:
-            weight, rounds = xi**self.recipe.meaning_power, self.recipe.meaning_rounds
+        weight, rounds = xi**0.5, recipe.smoothing_rounds
+        if alike := self._alike():
+            weight, rounds = xi**recipe.meaning_power, recipe.meaning_rounds
         text, spread = self.text(), partial(self.graph(xi).spread, weight=weight, rounds=rounds)
         probes = torch.randn(text.shape[1], _PROBES, generator=torch.Generator().manual_seed(0))
         lengths = spread(text.times(probes.to(self.device))).norm(dim=1, keepdim=True)
         cuts = (lengths[lengths > 0].median() / lengths).clamp(max=1)
         if alike:
-            cuts *= cuts.new_tensor(novelty(alike[1], self.recipe))[:, None]
+            cuts *= cuts.new_tensor(novelty(alike[1], recipe))[:, None]
         return lambda dense, backwards: (
             spread(cuts * dense, backwards=True) if backwards else cuts * spread(dense)
         )

@@ -4,6 +4,7 @@ The vectors E are (D, n), in rows of length 1. A row of zeros has no vector, and
 """
 
 import numpy as np
+import scipy.sparse as sp
 from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import normalize
@@ -12,12 +13,9 @@ from lantm_core.data.fit import Floats
 from lantm_core.models.lantm.recipe import Recipe
 
 
-def topped_up(
-    nearest: NDArray[np.integer], links: NDArray[np.integer], recipe: Recipe
-) -> NDArray[np.integer]:
-    """`nearest` (N, k) with −1 in the last places, which each document's `links` (N,) fill."""
-    wanted = nearest.shape[1] - recipe.link_worth * links
-    return np.where(np.arange(nearest.shape[1]) < wanted[:, None], nearest, -1)
+def for_unlinked(nearest: NDArray[np.integer], links: sp.csr_matrix) -> NDArray[np.int32]:
+    """`nearest` (N, k), with −1 for each document that has `links`: adding to those blurs them."""
+    return np.where(links.getnnz(axis=1)[:, None], -1, nearest).astype(np.int32)
 
 
 def novelty(cosines: Floats, recipe: Recipe) -> Floats:

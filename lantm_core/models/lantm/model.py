@@ -31,8 +31,7 @@ def fit(
 ) -> TopicFit:
     """Fits on one dataset may be given the same `shared` dict. It changes no result."""
     started = time.perf_counter()
-    device = choose_device(settings.device)
-    work = Groundwork(dataset, device, {} if shared is None else shared, recipe)
+    work = Groundwork(dataset, choose_device(settings.device), {} if shared is None else shared)
     progress(Step("Preparing the text and the links"))
     if settings.model == "lantm-paper":
         trained = _paper().train(work, settings, progress)

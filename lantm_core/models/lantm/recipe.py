@@ -28,7 +28,6 @@ class Recipe:
     # The words that describe a topic.
     doubt: float = 1.5  # in documents
     # With sentence vectors.
-    link_worth: float = 1.0  # the neighbours in meaning that a real link stands in for
     meaning_rounds: int = 2  # as smoothing_rounds: a denser graph needs fewer
     meaning_power: float = 0.1  # they spread by ξ to this power
     novelty_power: float = 2.0

@@ -10,7 +10,7 @@ from sklearn.preprocessing import normalize
 from lantm_core.data.dataset import NewDocuments
 from lantm_core.models.lantm import model as lantm
 from lantm_core.models.lantm.graph import training_links
-from lantm_core.models.lantm.meaning import guessed_shares, topped_up
+from lantm_core.models.lantm.meaning import guessed_shares
 from lantm_core.models.lantm.recipe import DEFAULT
 from lantm_core.models.lantm.settings import LantmSettings
 
@@ -58,16 +58,15 @@ def test_a_new_text_without_a_vector_is_placed_by_its_words(bilingual):
     assert theta.argmax(axis=1).tolist() == fitted.theta[:8].argmax(axis=1).tolist()
 
 
-def test_each_real_link_takes_the_place_of_the_farthest_neighbour():
-    found = topped_up(np.tile([7, 8, 9], (3, 1)), np.array([0, 2, 5]), DEFAULT)
-    assert found.tolist() == [[7, 8, 9], [7, -1, -1], [-1, -1, -1]]
-
-
-def test_real_links_stay_and_a_blank_text_is_nobodys_neighbour(planted):
-    dataset = replace(planted, meaning=vectors(THEMES) * (np.arange(200) > 0)[:, None])
+def test_only_documents_without_links_seek_neighbours_and_a_blank_one_has_none(planted):
+    linked = sp.diags((np.arange(200) >= 8).astype(np.float32))
+    graph = sp.csr_matrix(linked @ planted.graph @ linked)
+    dataset = replace(planted, graph=graph, meaning=vectors(THEMES) * (np.arange(200) > 0)[:, None])
     fitted = lantm.fit(dataset, SETTINGS)
-    added = training_links(dataset, 0.8, fitted.weights["nearest"]) - planted.graph
-    assert added.min() == 0 and added.nnz and not added[0].nnz
+    added = training_links(dataset, 0.8, fitted.weights["nearest"]) - graph
+    has_links = graph.getnnz(axis=1) > 0
+    assert added.min() == 0 and not added[has_links][:, has_links].nnz
+    assert not added[0].nnz and added[1:8].getnnz(axis=1).min() >= 10
     np.testing.assert_allclose(fitted.theta.sum(axis=1), 1, atol=1e-5)
 
 
