@@ -23,7 +23,8 @@ def topic_changes_table(project: Project) -> pd.DataFrame:
 
 
 def steering_tables(project: Project) -> dict[str, Callable[[Project], pd.DataFrame]]:
-    run, tables = project.run, {}
+    run = project.run
+    tables: dict[str, Callable[[Project], pd.DataFrame]] = {}
     if run.record.lineage.refits or run.corpus.report.exclusions:
         tables["excluded.csv"] = excluded_table
     if run.record.lineage.parent_topics:

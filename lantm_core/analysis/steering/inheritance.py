@@ -34,7 +34,7 @@ def are_alike(first: Corpus, second: Corpus) -> bool:
 def trace(strands: Sequence[Strand], theta: Floats, least: float = 0) -> list[Strand]:
     """For each column of `theta`, the strand that shares most documents with it, one to one."""
     given = [strand for strand in strands if strand.shares is not None]
-    columns = np.vstack([theta.T, *(strand.shares for strand in given)])  # type: ignore[misc]
+    columns = np.array([*theta.T, *(strand.shares for strand in given)])
     similarity = cosines(columns)[: theta.shape[1], theta.shape[1] :]
     traced = [Strand("new")] * theta.shape[1]
     for topic, strand in zip(*linear_sum_assignment(similarity, maximize=True), strict=True):
@@ -146,7 +146,8 @@ def _names(run: Run, kept: dict[int, str], given: dict[int, str]) -> tuple[str, 
 
 def _origins(strands: Sequence[Strand], parent: Parent | None) -> tuple[Origin, ...]:
     """The larger half of a split topic keeps its colour. Any other takes the first free one."""
-    old, colours = parent.every.colours if parent else (), {}
+    old = parent.every.colours if parent else ()
+    colours: dict[int, int] = {}
     for place, strand in enumerate(strands):
         colour = strand.parent and (old[strand.parent - 1] if old else strand.parent)
         if colour and colour not in colours.values():

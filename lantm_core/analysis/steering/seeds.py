@@ -57,7 +57,7 @@ class Seed:
 
     def purity(self, led: NDArray[np.bool_]) -> float:
         """How many of them are on the theme, as a share."""
-        return np.count_nonzero(self.weights[led]) / max(np.count_nonzero(led), 1)
+        return float(np.count_nonzero(self.weights[led]) / max(int(led.sum()), 1))
 
 
 def parse_topic(text: str) -> tuple[str, tuple[str, ...]]:
@@ -99,10 +99,10 @@ def find_seed(topic: AddTopic, corpus: Corpus, vocabulary: Vocabulary, dataset: 
     chosen = corpus.documents["id"].isin(topic.ids).to_numpy()
     if (documents := np.count_nonzero(evidence + chosen)) < FEWEST_DOCUMENTS:
         raise _too_rare(topic, int(documents), vocabulary)
-    sure = np.sort(evidence)[-max(FEWEST_DOCUMENTS, np.count_nonzero(evidence) // 10)]
+    sure = np.sort(evidence)[-max(FEWEST_DOCUMENTS, int(np.count_nonzero(evidence)) // 10)]
     return Seed(
         topic,
-        weights=np.maximum(np.minimum(evidence / max(sure, 1), 1), chosen),
+        weights=np.maximum(np.minimum(evidence / np.maximum(sure, 1), 1), chosen),
         columns=[column for word in words for part in parts[word] for column in part],
         missing=[word for word in topic.words if word not in uses],
         stray=stray,

@@ -35,7 +35,7 @@ def split_documents(dataset: Dataset, rows: Rows) -> tuple[Half, Half]:
     tries = [_two_means(text, mix, along > np.median(along)) for along in _principal(text, mix)]
     margins = max(tries, key=lambda margins: _tightness(text, margins > 0))
     margins = margins if np.mean(margins > 0) >= 0.5 else -margins
-    order, size = np.argsort(-margins, kind="stable"), np.count_nonzero(margins > 0)
+    order, size = np.argsort(-margins, kind="stable"), int(np.sum(margins > 0))
     if not 0 < size < len(rows):  # the texts are all alike
         size = -(-len(rows) // 2)
     first, second = rows[order[:size]], rows[order[size:][::-1]]
@@ -96,7 +96,7 @@ def _words(dataset: Dataset, own: Rows, other: Rows) -> tuple[str, ...]:
     lift = (here + _DOUBT) / (len(own) * everywhere + _DOUBT)
     part = (here / len(own)) / (here / len(own) + (there + _DOUBT) / len(other))
     score = here * np.log(lift).clip(min=1e-3) * part**2 * ~_background(dataset)
-    return tuple(dataset.words[largest(score, min(10, np.count_nonzero(score)))])
+    return tuple(dataset.words[largest(score, min(10, int(np.count_nonzero(score))))])
 
 
 def _background(dataset: Dataset) -> NDArray[np.bool_]:

@@ -76,7 +76,8 @@ def with_seeds(strands: Sequence[Strand], seeds: Sequence[Seed], topics: int) ->
     A seed whose theme is a topic already takes that topic over, and doesn't cut it in two.
     """
     chosen = list(strands)
-    main = np.argmax([strand.shares for strand in strands], axis=0) if strands and seeds else -1
+    shares = np.array([strand.shares for strand in strands])
+    main = shares.argmax(axis=0) if strands else shares
     for seed in seeds:
         for k, old in enumerate(strands):
             is_free = chosen[k] is old and old.fate != "split"

@@ -106,8 +106,8 @@ def merged_topics(step: Refit) -> int:
 
 def _added(topic: AddTopic) -> str:
     sources = [
-        topic.words and f"the words {listed(f'“{word}”' for word in topic.words)}",
-        topic.ids and f"{some(len(topic.ids), 'document')} of our choice",
+        f"the words {listed(f'“{word}”' for word in topic.words)}" if topic.words else "",
+        f"{some(len(topic.ids), 'document')} of our choice" if topic.ids else "",
     ]
     return f"seeded the topic “{topic.name}” with {' and with '.join(filter(None, sources))}"
 

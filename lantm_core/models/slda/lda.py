@@ -32,7 +32,8 @@ def started_messages(
     batches: list[Batch], counts: sp.csr_matrix, start: Start, generator: torch.Generator
 ) -> Messages:
     """μ_dwk ∝ θ_dk φ_kw. A topic without words takes its documents', and a free one is random."""
-    words = np.where(start.words.any(axis=1)[:, None], start.words, (counts.T @ start.shares**2).T)
+    is_known = start.words.any(axis=1, keepdims=True)
+    words = np.where(is_known, start.words, (counts.T @ start.shares**2).T)
     words[~start.is_given] = counts.sum(axis=0)
     phi = torch.as_tensor(
         (words + _LEAST_COUNT) / (words + _LEAST_COUNT).sum(axis=1, keepdims=True)
