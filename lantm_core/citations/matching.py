@@ -4,7 +4,7 @@ Every step is a dictionary look-up, so the time grows with the references and no
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -119,7 +119,7 @@ class Matcher:
     def _divide(self, key: Any, name: str) -> None:
         self._divided.add((key, name))
         for work in self._index[key]:
-            values = {
+            values: dict[str, Iterable[object]] = {
                 "surname": [work.surname],
                 "year": [work.year - 1, work.year, work.year + 1],
                 "page": {work.page, work.article},

@@ -42,7 +42,8 @@ def work_keys(parsed: pd.DataFrame) -> pd.DataFrame:
         "key": _hashes(parsed["key"]),
         "place": place * (is_placed & page.ne("1")).to_numpy(),
         "page 1": place * (is_placed & page.eq("1") & (titles == 0)).to_numpy(),
-        "title": _both(surname | 1, titles) * (title.str.len() >= DISTINCT_TITLE).to_numpy(),
+        "title": _both(surname | np.uint64(1), titles)
+        * (title.str.len() >= DISTINCT_TITLE).to_numpy(),
         "short title": _both(_both(surname, year.astype(np.uint64) + 1), titles),
         "source": _both(place, _hashes(source)),
         "whole": _hashes(whole.mask(whole.str.fullmatch(_PLACEHOLDER), "")),

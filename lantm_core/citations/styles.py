@@ -10,6 +10,7 @@ APA              Author, A., & Author, B. (2019). Title. J X, 1(2), 5-9.
 """
 
 import re
+from datetime import date
 from typing import NamedTuple
 
 LONGEST_REFERENCE = 2_000
@@ -90,8 +91,9 @@ def _scopus(reference: str) -> Parts:
         return Parts(authors, found[1], title, source, volume, page)
     if found := _YEAR_FIRST.match(rest):
         return Parts(authors, found[1], *_title_source_volume(rest[found.end() :]), page)
-    found = _ANY_YEAR.search(rest)
-    return Parts(authors, found[1] if found else "", *_title_source_volume(rest)[:2], "", page)
+    # An undated report may look ahead in its title: "Jobs by 2030".
+    past = (year for year in _ANY_YEAR.findall(rest) if int(year) <= date.today().year + 1)
+    return Parts(authors, next(past, ""), *_title_source_volume(rest)[:2], "", page)
 
 
 def _title_source_volume(text: str) -> tuple[str, str, str]:

@@ -14,7 +14,7 @@ class Step:
     loss: float | None = None
 
 
-Progress = Callable[[Step], None]
+Progress = Callable[[Step], object]
 
 
 def silent(step: Step) -> None:

@@ -15,7 +15,7 @@ if TYPE_CHECKING:  # `lantm --help` reads the descriptions, and needn't wait for
     from numpy.typing import NDArray
 
     from lantm_core.data.corpus import Corpus
-    from lantm_core.data.fit import Floats, TopicFit
+    from lantm_core.data.fit import Floats, Reading, TopicFit
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -74,6 +74,10 @@ class Predictor(Protocol):
     @property
     def shares(self) -> Floats:
         """(D, K) the topic shares that the predictions are made from."""
+
+    @property
+    def reading(self) -> Reading:
+        """What the model makes of each text without its label, for the ranking."""
 
     def values(self, shares: NDArray[np.floating]) -> NDArray[np.floating]:
         """(..., K) → (..., C): the classes' probabilities, or the number."""

@@ -53,7 +53,7 @@ class Colouring:
         """(D,) positions in a list of colours. A scale is cut into steps, with grey for NaN."""
         if not self.scale:
             return self.values, list(self.palette)
-        steps = np.rint(np.interp(self.values, self.ends, (0, _STEPS - 1)))
+        steps = np.rint(np.interp(self.values.astype(float), self.ends, (0, _STEPS - 1)))
         return np.nan_to_num(steps, nan=_STEPS).astype(int), [*self.steps, GREY]
 
     def common_colour(self, rows: Rows) -> str | None:

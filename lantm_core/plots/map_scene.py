@@ -26,7 +26,7 @@ _MOST_OWN_LINKS = 500
 _TITLE_LETTERS = 160
 _ANCHOR_SAMPLE = 80
 FILTERED_OUT, DIMMED, LIT = range(3)
-_NO_PAIRS = np.empty((0, 2), dtype=np.int64)
+_NO_PAIRS: Rows = np.empty((0, 2), dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)

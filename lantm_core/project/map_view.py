@@ -117,5 +117,5 @@ def _instant_layout(run: Run, packed_rows: bytes, centre: int | None) -> Floats:
     if centre is not None:  # its predicted links hold their ends too
         spokes = np.column_stack([rows, np.full(len(rows), centre)])
         graph = graph.maximum(undirected_graph(spokes, len(start)))
-    rows = best_connected(graph, rows, INSTANT_REACH)
-    return force_layout(graph, rows, start) if len(rows) else np.full_like(start, np.nan)
+    best = best_connected(graph, rows, INSTANT_REACH)
+    return force_layout(graph, best, start) if len(best) else np.full_like(start, np.nan)

@@ -8,6 +8,7 @@ import pandas as pd
 
 _YEAR = re.compile(r"(?<!\d)(1\d{3}|2[01]\d{2})(?:[01]\d[0-3]\d|0[1-9]|1[012])?(?!\d)")
 _GROUPED_YEAR = re.compile(r"([12])[,.'’\s](\d{3})(?:[.,]0+)?")
+_SCIENTIFIC_YEAR = re.compile(r"([12])[.,](\d{3})0*[Ee]\+?0*3")
 _SPREADSHEET_DAY = re.compile(r"[2-5]\d{4}(?:\.\d+)?")
 _UNIX_TIME = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")
 _DAY_ZERO = date(1899, 12, 30)
@@ -29,7 +30,7 @@ def read_years(cells: pd.Series) -> pd.Series:
 
 
 def _year(cell: str) -> int | None:
-    if match := _GROUPED_YEAR.fullmatch(cell):
+    if match := _GROUPED_YEAR.fullmatch(cell) or _SCIENTIFIC_YEAR.fullmatch(cell):
         return int(match[1] + match[2])
     if _SPREADSHEET_DAY.fullmatch(cell):
         return _if_past((_DAY_ZERO + timedelta(float(cell))).year)

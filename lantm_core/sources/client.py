@@ -38,7 +38,7 @@ _SECONDS_KEPT = 7 * 24 * 3600
 Work: TypeAlias = dict[str, Any]
 Query: TypeAlias = dict[str, str | int]
 # Told why nothing is happening. Like any progress callback, it may raise to stop the work.
-Waiting: TypeAlias = Callable[[str], None]
+Waiting: TypeAlias = Callable[[str], object]
 
 
 class Access(BaseSettings):

@@ -84,7 +84,8 @@ class LanguageModel:
         self._key = server.key.get_secret_value().strip()
         if not re.fullmatch(r"[!-~]*", self._key):  # the HTTP library would print it in its refusal
             raise LantmError("That is not a key for the server. Copy it again, or remove it.")
-        schema = Naming.model_json_schema() | {"additionalProperties": False}
+        schema = Naming.model_json_schema()
+        schema["additionalProperties"] = False
         # A server that keeps to these stops a model that rambles, just past what we would keep.
         for field, longest in (("name", _LONGEST_NAME), ("summary", _LONGEST_SUMMARY)):
             schema["properties"][field]["maxLength"] = longest + 1
@@ -113,12 +114,13 @@ class LanguageModel:
             ) from None
 
     def _post(self, asked: str) -> tuple[int, bytes]:
-        messages = [{"role": "system", "content": INSTRUCTION}, {"role": "user", "content": asked}]
+        said = {"system": INSTRUCTION, "user": asked}
+        messages: list[Any] = [{"role": role, "content": text} for role, text in said.items()]
         deadline, body = time.monotonic() + SECONDS_TO_ANSWER, b""
         try:
             with requests.post(
                 self._address,
-                json={"model": self._model, "messages": messages} | self._options,
+                json={"model": self._model, "messages": messages, **self._options},
                 auth=self._sign,  # which also keeps a .netrc file's password at home
                 timeout=(_SECONDS_TO_CONNECT, SECONDS_TO_ANSWER),
                 proxies={"no_proxy": _OWN_MACHINE} if self._is_local else None,

@@ -97,7 +97,7 @@ def _spell(words: list[str], letters: str) -> bool:
 
 def _word(stream: Stream, lemmas: Lemmas, texts: Sequence[str], start: int, end: int) -> str:
     """Singular, and with the hyphens of the text that defines it."""
-    text = texts[np.searchsorted(stream.starts, start, side="right") - 1].lower()
+    text = texts[int(np.searchsorted(stream.starts, start, side="right")) - 1].lower()
     *words, short = (stream.forms[form] for form in stream.ids[[*range(start, end), end + 1]])
     if short.lower() == lemmas.names[lemmas.ids[end + 1]] + "s":
         short = short[:-1]

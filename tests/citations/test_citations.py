@@ -437,3 +437,8 @@ def test_isolated_documents_get_similar_texts_only_when_asked():
     assert set(added.ravel()) >= set(range(2, len(documents)))
     labels = documents["label"].to_numpy()[added]
     assert (labels[:, 0] == labels[:, 1]).mean() > 0.8
+
+
+def test_a_year_to_come_in_a_title_does_not_date_the_reference():
+    assert parse_reference("Jobs of the future: what will change by 2090").year == ""
+    assert parse_reference("Jobs by 2090, Proceedings of the 2019 Forum on Work").year == "2019"

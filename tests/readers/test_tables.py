@@ -157,7 +157,16 @@ def test_two_tables_may_not_give_one_id_to_different_documents(load):
 
 
 def test_years_in_every_spelling(load):
-    cells = ["2019", "2019.0", "2,019", "20190304", "4 March 2019", "43528", "1551657600000"]
+    cells = [
+        "2019",
+        "2019.0",
+        "2,019",
+        "2.019E+03",
+        "20190304",
+        "4 March 2019",
+        "43528",
+        "1551657600000",
+    ]
     assert read_years(pd.Series(cells, dtype="str")).tolist() == [2019] * len(cells)
     corpus = load({"a.csv": "text,date\none,01/02/03\n"})
     assert corpus.documents["year"].isna().all()

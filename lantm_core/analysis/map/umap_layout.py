@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable
 from inspect import isfunction
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 
@@ -66,9 +67,7 @@ def _load_umap() -> Any:
         without_types = filter(isfunction, arguments)
         return njit(*without_types, **options | {"parallel": False, "cache": False})
 
-    njit, numba.njit = numba.njit, lazily
-    try:
+    njit: Callable[..., Callable[..., Any]] = numba.njit
+    with patch.object(numba, "njit", lazily):
         from umap import UMAP
-    finally:
-        numba.njit = njit
     return UMAP

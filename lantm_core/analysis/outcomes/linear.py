@@ -15,7 +15,7 @@ from lantm_core.analysis.outcomes.measures import loss, majority_guess
 from lantm_core.analysis.outcomes.parts import PARTS, Features, Part
 from lantm_core.data.ranking import Ranker, Values
 
-PENALTIES = (16, 4, 1, 1 / 4, 1 / 16, 1 / 64)
+PENALTIES = (16.0, 4.0, 1.0, 1 / 4, 1 / 16, 1 / 64)
 INNER_FOLDS = 3
 ENOUGH_TO_CHOOSE = 500  # rows on which a penalty is judged
 _FEW_ROWS = 600

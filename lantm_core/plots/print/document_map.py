@@ -53,6 +53,6 @@ def draw_map(
             axes.plot(*np.column_stack([anchor, centre]), color=INK, lw=0.4)
             box = {"fc": "white", "ec": colours[number], "boxstyle": "round,pad=0.25"}
             look_of_text = {"size": SMALL_FONT, "weight": "bold", "ha": "center", "va": "center"}
-            axes.text(*centre, str(number), look_of_text, bbox=box | {"lw": 0.7})
+            axes.text(centre[0], centre[1], str(number), look_of_text, bbox=box | {"lw": 0.7})
     key.draw(axes, size[1], colours, shapes=True)
     return figure

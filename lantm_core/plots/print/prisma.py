@@ -25,7 +25,7 @@ def draw_prisma(selection: pd.DataFrame, width: float) -> Figure:
         for stage, boxes in _boxes(selection).items()
     }
     heights = [max(_LEAST, *(depth(box, size) + 2 * pad for box in own)) for own in stages.values()]
-    top = _BAND + pad + 1
+    top: float = _BAND + pad + 1
     figure, axes = canvas(width, top + sum(heights) + _ARROW * (len(heights) - 1) + 1)
     has_others = selection["detail"].str.startswith(CITATION_SEARCH).any()
     title = "Identification of studies via databases" + " and other methods" * bool(has_others)

@@ -44,8 +44,9 @@ def draw_size_growth(
     amounts = table["area"].fillna(0).to_numpy(float)
     unit = widest**2 / (amounts.max() or 1)
     fills, corner = [colours[number] for number in table["topic"]], np.array([_LEFT, head])
-    page.scatter(*(points + corner).T, unit * amounts, fills, alpha=0.55, linewidths=0)
-    page.scatter(*(points + corner).T, 2, INK, linewidths=0)
+    across, down = (points + corner).T
+    page.scatter(across, down, unit * amounts, fills, alpha=0.55, linewidths=0)
+    page.scatter(across, down, 2, INK, linewidths=0)
     names = [
         wrapped(f"{TREND_MARKS[trend]}{labels[number]}", _NAME_ROOM, bold=True)
         if is_named

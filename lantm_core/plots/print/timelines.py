@@ -1,5 +1,7 @@
 """Documents by year: in all, and for each topic as small multiples on one scale."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -73,7 +75,7 @@ def draw_timelines(
     write(page, _LEFT, 3, ["All documents"], weight="bold")
     marks = [Patch(fc=_THIN, label=f"Under {THIN_YEAR} documents")] * bool(years["thin"].any())
     if marks := marks + [_hatched(GREY, unfinished)] * bool(years["unfinished"].any()):
-        look = {"fontsize": SMALL_FONT, "handlelength": 1.2, "columnspacing": 0.8}
+        look: dict[str, Any] = {"fontsize": SMALL_FONT, "handlelength": 1.2, "columnspacing": 0.8}
         figure.legend(handles=marks, ncols=2, borderaxespad=0.1, handletextpad=0.4, **look)
 
     for place, (topic, own) in enumerate(table.groupby("topic")):
@@ -126,7 +128,7 @@ def _totals(axes: Axes, years: pd.DataFrame, colour: str, room: float) -> None:
     _year_axis(axes, years, room)
     highest = years["documents"].max()
     if measured(f"{highest:,}") + 1 < room / len(years):
-        look = {"size": SMALL_FONT, "ha": "center", "textcoords": "offset points"}
+        look: dict[str, Any] = {"size": SMALL_FONT, "ha": "center", "textcoords": "offset points"}
         for year, count in years.loc[years["documents"] > 0, ["year", "documents"]].to_numpy():
             axes.annotate(f"{count:,}", (year, count), (0, 1.5), **look)
     points = axes.get_position().height * axes.figure.bbox.height * 72 / axes.figure.dpi

@@ -22,6 +22,7 @@ from lantm_core.export import captions
 from lantm_core.export.field_figures import leaders_figure, per_year_figure, world_figure
 from lantm_core.export.figures import against_figure, size_growth_figure
 from lantm_core.export.paper_tables import MISSING, shown_figures
+from lantm_core.numerics.matrices import Rows
 from lantm_core.plots.field import against_dots, year_bars
 from lantm_core.plots.world import world_figure as world_chart
 from lantm_core.ui.field.parts import (
@@ -48,7 +49,7 @@ def main_figures(scope: Scope) -> None:
     about_growth = captions.GROWTH + (
         f" Unfinished years are left out. With them it is {with_last}." * (with_last != growth)
     )
-    cards = {
+    cards: dict[str, tuple[str, Rows | str, str | None]] = {
         "Documents": (figures["documents"], field.rows, None),
         "Years": (figures["years"], "Years", None),
         "Journals": (figures["journals"], "Journals", KINDS["journal"].rule),

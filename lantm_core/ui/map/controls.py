@@ -29,6 +29,7 @@ from lantm_core.ui.meaning.search import (
 from lantm_core.ui.shared.state import kept, recall, remember
 
 _IN_DATABASE = "Citations in the database"
+_Colourings = dict[str, tuple[str, Callable[[], colouring.Colouring]]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,10 +121,10 @@ def _best_first(corpus: Corpus, query: str) -> Rows:
     return found[np.lexsort((-corpus.times_cited[found], ~titled))]
 
 
-def _colourings(project: Project) -> dict[str, tuple[str, Callable[[], colouring.Colouring]]]:
+def _colourings(project: Project) -> _Colourings:
     """Each option's label and maker. The keys are stored, so they outlast a topic's renaming."""
     topics, corpus = project.topics, project.run.corpus
-    options = {"topic": ("Main topic", partial(colouring.by_topic, topics))}
+    options: _Colourings = {"topic": ("Main topic", partial(colouring.by_topic, topics))}
     if themes := project.themes:
         options["theme"] = "Theme", partial(colouring.by_theme, themes)
     options["blend"] = "Blend of topics", partial(colouring.by_blend, topics)

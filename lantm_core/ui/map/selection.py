@@ -29,8 +29,14 @@ def selection_panel(project: Project, rows: Rows) -> None:
         st.html(_one_document(project, int(rows[0])) if len(rows) == 1 else _many(project, rows))
         with st.container(horizontal=True):
             _actions(project, rows)
-        close = {"icon": ":material/close:", "type": "tertiary"}
-        st.button("Clear the selection", key="map-close", on_click=select, args=(project,), **close)
+        st.button(
+            "Clear the selection",
+            key="map-close",
+            on_click=select,
+            args=(project,),
+            icon=":material/close:",
+            type="tertiary",
+        )
 
 
 def selection_table(project: Project, rows: Rows, heading: str, is_ranked: bool = False) -> None:

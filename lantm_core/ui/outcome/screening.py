@@ -29,7 +29,7 @@ def reading_effort(project: Project, ranking: Ranking, wanted: int) -> None:
         RecallCurve.of(is_wanted, values[:, wanted])
         for values in (ranking.predictions.values[ranking.held_out], ranking.baseline)
     )
-    found, unlabelled = len(own.read), np.count_nonzero(predictor.roles == Role.UNLABELLED)
+    found, unlabelled = len(own.read), int(np.sum(predictor.roles == Role.UNLABELLED))
     words, figure = st.columns([6, 5], gap="large")
     with words:
         if found < FEWEST_WANTED:
@@ -92,8 +92,8 @@ def next_to_read(project: Project, ranking: Ranking, wanted: int) -> None:
             type="primary",
             icon=":material/sort:",
             disabled=is_running or marked == ranking.marks,
-            on_click=jobs.start,
-            args=(RankTask(project=project.id),),
+            on_click=_rank_again,
+            args=(project,),
         )
         out = [row for row, choice in marked.items() if choice != wanted]
         _exclude_menu(project, out)
@@ -155,3 +155,7 @@ def _tally(marked: dict[int, int], classes: tuple[str, ...], wanted: int) -> str
         f"{found:,} marked in ({classes[wanted]}) and {len(marked) - found:,} out "
         f"({classes[1 - wanted]}). Marks are saved at once."
     )
+
+
+def _rank_again(project: Project) -> None:
+    jobs.start(RankTask(project=project.id))

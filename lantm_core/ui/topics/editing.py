@@ -116,7 +116,12 @@ def choose(project: Project, label: str, numbers: Sequence[int]) -> tuple[int, .
     return tuple(st.multiselect(label, numbers, format_func=labels.__getitem__, key=key, width=420))
 
 
-def apply(project: Project, *edits: Edit) -> bool:
+def apply(project: Project, *edits: Edit) -> None:
+    """For a widget's callback, which returns nothing."""
+    try_to_apply(project, *edits)
+
+
+def try_to_apply(project: Project, *edits: Edit) -> bool:
     """Whether they were accepted. If not, `show_refusal` says why."""
     with _noting_refusal():
         check_names_differ(project.topics, edits)

@@ -41,7 +41,7 @@ def names_view(project: Project) -> None:
     language_model_names(project)
     sheet = _sheet(project)
     other = state_key(project, "other-name")
-    columns = {
+    columns: dict[str, Any] = {
         "Topic": st.column_config.NumberColumn(width=50, pinned=True),
         "Name": st.column_config.TextColumn(width=330, max_chars=LONGEST_NAME),
         "Or call it": st.column_config.ButtonColumn(
@@ -130,7 +130,7 @@ def _save(project: Project, sheet: _Sheet) -> None:
     ]
     is_current = sheet.edits == project.edits
     if edits:
-        is_current &= editing.apply(project, *edits)
+        is_current &= editing.try_to_apply(project, *edits)
     is_current &= all(edit.name.strip() for edit in edits if edit.action == "rename")
     sheet.saved, sheet.edits = cells, project.edits if is_current else None
 

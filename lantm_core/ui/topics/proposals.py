@@ -115,8 +115,8 @@ def _review(project: Project, waiting: dict[int, Proposal]) -> None:
             **kept(project, _control(proposal, "summary")),
         )
         for label, action in (("Accept", _accept), ("Discard", _discard)):
-            options = {"on_click": action, "args": (project, proposal), "width": "stretch"}
-            actions.button(label, key=f"{label}-proposal-{number}", **options)
+            key = f"{label}-proposal-{number}"
+            actions.button(label, key, on_click=action, args=(project, proposal), width="stretch")
 
 
 def _accept(project: Project, *offered: Proposal) -> None:
@@ -130,7 +130,9 @@ def _accept(project: Project, *offered: Proposal) -> None:
         for proposal in offered
         if proposal.members in topics.members  # another tab may have merged it
     ]
-    if editing.apply(project, *(edit for proposal in typed for edit in proposal.edits(topics))):
+    if editing.try_to_apply(
+        project, *(edit for proposal in typed for edit in proposal.edits(topics))
+    ):
         _discard(project, *offered)
 
 
