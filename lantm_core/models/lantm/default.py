@@ -17,7 +17,7 @@ from lantm_core.models.kernels import TINY, Sparse
 from lantm_core.models.lantm.decoder import Decoder
 from lantm_core.models.lantm.graph import Graph
 from lantm_core.models.lantm.groundwork import Groundwork
-from lantm_core.models.lantm.loss import divergence, link_log_likelihood
+from lantm_core.models.lantm.loss import divergence, link_log_likelihood, link_odds
 from lantm_core.models.lantm.meaning import guessed_shares
 from lantm_core.models.lantm.network import Encoder
 from lantm_core.models.lantm.nmf import first_shares, shares
@@ -133,8 +133,8 @@ def _learn(
     strangers = torch.randperm(len(rows), generator=generator).to(device)
     inputs, decoder = inputs[:, torch.cat([rows, graph.step(rows, generator)])], decoder.take(rows)
     noise = torch.randn(inputs.shape[1:], generator=generator).to(device)
-    # A link weighs as much as ξ / (1 − ξ) texts of average length, kept finite at ξ = 1.
-    odds = settings.xi / (1.05 - settings.xi) if recipe.link_loss else 0
+    # A link weighs as much as so many texts of average length.
+    odds = link_odds(settings.xi) if recipe.link_loss else 0
     link_weight = odds * decoder.counts.totals.mean()
 
     def bound(vector: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:

@@ -25,7 +25,8 @@ _ADAPTED = (
 )
 _REPAIRED = (
     "The network was the published one, with tanh layers, linear output layers, self-loops, a "
-    "sampled link loss, and topics started from a non-negative factorisation of the TF-IDF matrix."
+    "sampled link loss weighted by ξ, and topics started from a non-negative factorisation of the "
+    "TF-IDF matrix."
 )
 _FIRST_ADAPTED = (
     "The software's first version adapted the model: a non-negative matrix factorisation of the "

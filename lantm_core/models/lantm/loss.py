@@ -20,3 +20,8 @@ def link_log_likelihood(theta: Tensor, partners: Tensor, strangers: Tensor) -> T
     """Σ ln cos(θ, a linked θ) + ln(1 − cos(θ, a random θ)): eq. 6 on a sample. All are (B, K)."""
     linked, unlinked = ((normalize(theta) * normalize(to)).sum(1) for to in (partners, strangers))
     return ((linked + _MARGIN).log() + (1 - unlinked + _MARGIN).log()).sum()
+
+
+def link_odds(xi: float) -> float:
+    """How much the links count against the words: ξ / (1 − ξ), kept finite at ξ = 1."""
+    return xi / (1.05 - xi)

@@ -13,7 +13,7 @@ from lantm_core.data.progress import Progress, Step
 from lantm_core.models.kernels import Sparse, word_log_likelihood
 from lantm_core.models.lantm.graph import training_links
 from lantm_core.models.lantm.groundwork import Groundwork
-from lantm_core.models.lantm.loss import divergence, link_log_likelihood
+from lantm_core.models.lantm.loss import divergence, link_log_likelihood, link_odds
 from lantm_core.models.lantm.network import Gaussian
 from lantm_core.models.lantm.nmf import shares
 from lantm_core.models.lantm.recipe import DEFAULT
@@ -21,7 +21,8 @@ from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.models.lantm.weights import Trained, Weights, encoder_weights, load_encoder
 
 HIDDEN, LAYERS, EPOCHS = 64, 3, 150
-RATE, LINK_WEIGHT = 0.003, 50
+RATE = 0.003
+LINK_WEIGHT = 50 / link_odds(0.8)  # 50 at the default ξ
 
 
 class PaperEncoder(nn.Module):
@@ -63,7 +64,8 @@ def train(work: Groundwork, settings: LantmSettings, progress: Progress) -> Trai
         if len(sources):
             strangers = torch.randint(len(dataset), sources.shape, generator=generator).to(device)
             ends = (theta.index_select(0, rows) for rows in (sources, targets, strangers))
-            fit = fit + LINK_WEIGHT * len(dataset) / len(sources) * link_log_likelihood(*ends)
+            weight = LINK_WEIGHT * link_odds(xi) * len(dataset) / len(sources)
+            fit = fit + weight * link_log_likelihood(*ends)
         loss = (divergence(posterior) - fit) / len(dataset)
         optimiser.zero_grad()
         loss.backward()
