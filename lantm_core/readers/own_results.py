@@ -7,7 +7,9 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from typing import IO
+
+from lantm_core.data.migrations import unlisted_results
 
 Opener = Callable[[str], IO[bytes]]
 
@@ -40,7 +42,7 @@ class ResultSet:
         with suppress(ValueError, TypeError, AttributeError, RecursionError):
             content = json.loads(summary.read(_LONGEST_SUMMARY))
             if self.key in content:
-                listed = content.get("files_written") or (*self.usual, *_supervised(content))
+                listed = content.get("files_written") or (*self.usual, *unlisted_results(content))
                 names = {self.summary, *listed}
                 return {name for name in names if re.fullmatch(r"\w[\w.-]*", name)}
         return set()
@@ -58,11 +60,6 @@ RUN = ResultSet("run.json", "fit_seconds", (*_TABLES, "project.lantm"))
 IMPORT = ResultSet(
     "report.json", "duplicates_merged", (*_CORPUS, "duplicates.csv", "outside_works.csv")
 )
-
-
-def _supervised(summary: dict[str, Any]) -> tuple[str, ...]:
-    is_supervised = summary.get("settings", {}).get("model") == "na-we-slda"
-    return ("predictions.csv", "topic_outcomes.csv") if is_supervised else ()
 
 
 def results_among(names: Iterable[str], open_: Opener) -> set[str]:

@@ -77,7 +77,7 @@ def test_without_links_or_labels_the_other_scores_remain(tmp_path, out):
 def test_eta_is_swept_on_held_out_labels(sweep, out):
     supervised = ["--model=na-we-slda", "--label=journal", "--vectors=none"]
     result = sweep(*supervised, "--eta=0,0.9", "--topics=4", "--seeds=1")
-    assert "η is the value that predicts held-out labels best" in result.stdout
+    assert "η predicts held-out labels best" in result.stdout
     assert scores(out)["eta"].tolist() == [0, 0.9]
     assert scores(out)["micro_f1"].max() < 0.7  # the text says nothing of the journal
 

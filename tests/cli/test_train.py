@@ -47,7 +47,7 @@ def test_the_tables_hold_the_planted_topics(out):
     assert topics["topic"].tolist() == [1, 2, 3, 4]
     assert topics["share"].is_monotonic_decreasing
     assert topics["share"].sum() == pytest.approx(1, abs=1e-5)
-    assert list(words) == ["topic", "rank", "word", "probability"]
+    assert list(words) == ["topic", "rank", "word", "probability", "display_rank"]
     assert words.groupby("topic").size().tolist() == [50] * 4
     assert list(documents) == ["id", "title", "main_topic", *(f"topic_{k}" for k in range(1, 5))]
     assert documents["id"].tolist() == [f"d{row}" for row in range(160)]

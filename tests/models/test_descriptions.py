@@ -86,6 +86,7 @@ EVERY = [*models.MODELS.values(), *models.BASELINES.values()]
 PACKAGES = {model.code.rpartition(".")[0] for model in EVERY}
 # The default model's name is also that of the product, its command and its files.
 NAMES = {word for m in EVERY for word in (m.name, m.title)} - {"lantm", "LANTM"}
+ROLES = ("DEFAULT", "QUICKEST")  # the list of models says which one plays each
 _NAME = re.compile(rf"(?<![\w-])({'|'.join(NAMES)})(?![\w-])")
 
 
@@ -114,7 +115,7 @@ def _names_one(node):
 def _is_particular(path):
     package, _, name = path.rpartition(".")
     is_description = package == "lantm_core.models" and getattr(models, name, None) in EVERY
-    return path.startswith(tuple(PACKAGES)) or (is_description and name != "DEFAULT")
+    return path.startswith(tuple(PACKAGES)) or (is_description and name not in ROLES)
 
 
 @pytest.mark.parametrize(
@@ -133,7 +134,7 @@ def test_a_mention_of_a_model_is_found(line):
 
 
 def test_nothing_else_names_a_model():
-    allowed = (*PACKAGES, "lantm_core.models.__init__", "lantm_core.project.migrations")
+    allowed = (*PACKAGES, "lantm_core.models.__init__", "lantm_core.data.migrations")
     paths = [
         p.relative_to(ROOT) for top in ("lantm_core", "pages") for p in ROOT.glob(f"{top}/**/*.py")
     ]

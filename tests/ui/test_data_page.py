@@ -51,8 +51,10 @@ def test_from_dropped_files_to_an_undone_merge(app, write):
     documents = page.get_by_test_id("stMetricValue").first
     expect(documents).to_have_text("3")
 
+    column = page.get_by_role("combobox", name="Text column")
+    column.evaluate("box => box.scrollIntoView({block: 'center'})")  # scrolling closes its list
     app.settle()
-    page.get_by_role("combobox", name="Text column").fill("story")
+    column.fill("story")
     page.get_by_role("option", name="story").click()
     expect(documents).to_have_text("4")
 

@@ -19,7 +19,7 @@ def test_rename_and_merge_then_export(app, run):
     page.locator("article[data-topic='3'] p").click()
     page.get_by_label("Name").fill("=1+1")
     page.get_by_label("Name").press("Enter")
-    page.get_by_role("button", name="Undo rename of 3").wait_for()
+    page.get_by_role("button", name="Undo renaming topic 3").wait_for()
 
     page.locator(".share-strip [data-topic='1']").click()
     page.locator(".share-strip [data-topic='1'][aria-current='true']").wait_for()

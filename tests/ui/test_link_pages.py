@@ -49,9 +49,12 @@ def test_the_list_of_links_follows_its_controls(project, open_page):
     blended = listed_documents(page)
     assert len(blended) == 100
     assert (
-        listed_documents(page.selectbox(key="link-method").select("Topics only").run()) != blended
+        listed_documents(
+            page.selectbox(key=f"link-method-{project.id}").select("Topics only").run()
+        )
+        != blended
     )
-    page.selectbox(key="link-method").select_index(0)
+    page.selectbox(key=f"link-method-{project.id}").select_index(0)
     page.selectbox(key=f"links-topic-{project.id}").select(topics.labels[1])
     numbers = topics.main_numbers[listed_documents(page.toggle[0].set_value(True).run())]
     assert len(numbers) and ((numbers.reshape(-1, 2) == 2).sum(axis=1) == 1).all()
@@ -77,7 +80,7 @@ def test_hostile_text_stays_text_and_one_click_opens_the_detail(app, run):
     expect(main.locator(".link-pairs a").first).to_contain_text(EVERY)
     expect(main.locator("img, .link-pairs b")).to_have_count(0)
     main.locator(".link-pairs a").first.click()
-    page.wait_for_url("**/document")
+    page.wait_for_url("**/document?*")
     expect(main.locator(".link-pairs")).to_contain_text("This document")
 
     app.visit("Trends")

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from lantm_core.models.description import Model, read_references
-from lantm_core.models.slda.predictor import Predictor
 from lantm_core.models.slda.settings import SldaSettings
 
 if TYPE_CHECKING:
     from lantm_core.data.corpus import Corpus
     from lantm_core.data.fit import Floats, TopicFit
+    from lantm_core.models.slda.predictor import Predictor
 
 _CITED = {
     "hisano2019neighborhood": "Hisano, 2019",
@@ -41,11 +41,17 @@ def _plain_methods(settings: SldaSettings, corpus: Corpus) -> Iterator[str]:
     )
 
 
+def _predictor(fit: TopicFit) -> Predictor:
+    from lantm_core.models.slda.predictor import Predictor  # `lantm --help` needs no NumPy
+
+    return Predictor.of(fit)
+
+
 def _label_free(fit: TopicFit) -> tuple[Floats, Floats]:
     """The plain LDA under the fit, in its topics' order: a refit holds out other labels."""
     from scipy.optimize import linear_sum_assignment
 
-    own = Predictor.of(fit)
+    own = _predictor(fit)
     if not own.plain_theta.size:  # format 1
         return fit.theta, fit.phi
     order = linear_sum_assignment(fit.theta.T @ own.plain_theta, maximize=True)[1]
@@ -62,7 +68,7 @@ NA_WE_SLDA = Model(
     references=_REFERENCES,
     options=("task", "vectors", "eta", "label_weights", "word_offsets", "epsilon"),
     weight="eta",
-    predictor=Predictor.of,
+    predictor=_predictor,
     restart=_label_free,
     slowness=15,
 )
