@@ -1,6 +1,5 @@
 """Which encoder suits a corpus, what it will cost, whether it pays, and whether it has worked."""
 
-import joblib
 import numpy as np
 import pandas as pd
 
@@ -47,6 +46,8 @@ def reasons_for_meaning(corpus: Corpus) -> list[str]:
 
 def encoding_seconds(corpus: Corpus, encoder: str) -> float:
     """A rough figure for this machine's processor and a named encoder. Cached texts cost none."""
+    import joblib  # slow to load, and every training imports this module
+
     sample = _spread(corpus.texts)
     letters = [len(text) for text in unread(encoder, sample) if text.strip()]
     pieces = np.minimum(np.divide(letters, _LETTERS_PER_PIECE) + 2, most_pieces(encoder)).sum()

@@ -15,6 +15,7 @@ from lantm_core.project.archive import pack
 from lantm_core.project.drafts import add_draft
 from lantm_core.project.layouts import save_layout
 from lantm_core.project.project import FORMAT_VERSION
+from lantm_core.project.screening import mark
 from lantm_core.project.workspace import Workspace
 from lantm_core.run import split_options
 from lantm_core.tuning.running import Machines
@@ -35,6 +36,16 @@ def tuned(workspace, project):
     return adopted
 
 
+def write_refit(folder):
+    """A supervised project after a refit, with exclusions, a theme and a screening mark."""
+    child = lantm.load(folder / "na-we-slda.lantm").refit(exclude={"Off topic": ["d0", "d1"]})
+    child.group("Theme", *child.topics["topic"][:2])
+    project = child._project
+    mark(project, 0, 1)
+    pack(project, folder / "refit.lantm")
+    child.topics.to_csv(folder / "refit.topics.csv", index=False)
+
+
 def write(folder, workspace):
     corpus = planted_corpus(documents=48, length=20)
     add_draft(workspace, corpus, "Planted")
@@ -50,6 +61,7 @@ def write(folder, workspace):
         saved.predict(NEW).to_csv(folder / f"{model}.predicted.csv", index=False)
         if model != "lantm":
             workspace.delete(project.id)
+    write_refit(folder)
     shutil.make_archive(folder / "workspace", "zip", workspace.folder)
 
 
