@@ -11,8 +11,10 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from benchmarks import browser_tours as tours
+from benchmarks.tables import print_table
 from lantm_core.analysis.map.layout import quick_layout
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.pipeline.importing import import_corpus
@@ -59,9 +61,11 @@ def main() -> None:
         run = repeated(run, options.documents)
     seconds = measure(run, options.rounds, every_page=not options.documents)
     print(f"{len(run.corpus):,} documents, {len(run.corpus.links):,} links\n")
-    print("| Action | First time (s) | Warm, median (s) |\n|---|---|---|")
-    for name, (first, *warm) in seconds.items():
-        print(f"| {name} | {first:.2f} | {statistics.median(warm or [np.nan]):.2f} |")
+    rows = [
+        {"Action": name, "First time (s)": first, "Warm (s)": statistics.median(warm or [np.nan])}
+        for name, (first, *warm) in seconds.items()
+    ]
+    print_table(pd.DataFrame(rows), 2)
 
 
 if __name__ == "__main__":
