@@ -22,6 +22,7 @@ from tests.support.reviews import review_corpus, supervised, write_glove
 ROOT = Path(__file__).parents[1]
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the tests themselves run side by side
+os.environ.setdefault("NUMBA_NUM_THREADS", "1")  # or Numba would change torch's threads too
 os.environ.setdefault("NUMBA_DISABLE_JIT", "1")  # UMAP takes longer to compile than to run here
 
 
