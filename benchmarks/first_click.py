@@ -22,7 +22,7 @@ def main() -> None:
                     page = visitor.open()
                     started = time.perf_counter()
                     page.get_by_role("button", name="Try the sample").click()
-                    page.get_by_text("Bessel").first.wait_for()
+                    page.locator("article[data-topic]").first.wait_for()
                     rows.append({"Visitor": number, "Seconds": time.perf_counter() - started})
     print_table(pd.DataFrame(rows), 1)
 
