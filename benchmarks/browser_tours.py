@@ -56,8 +56,6 @@ def topic_actions(page: Page) -> Iterator[str]:
     page.get_by_role("button", name="Find another").click()
     yield "Document: bridges"
     yield visit(page, "Topics")
-    page.get_by_role("button", name="All topics").click()
-    yield "Topics: back to all"
 
 
 def map_actions(page: Page, positions: Floats) -> Iterator[str]:

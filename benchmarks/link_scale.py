@@ -66,7 +66,9 @@ def main() -> None:
     parser.add_argument("--copies", type=int, nargs="*", default=[1])
     options = parser.parse_args()
     corpus, dataset = load(options.folder / options.corpus)
-    vocabulary = Vocabulary(settings=TextSettings(), language="en", words=list(dataset.words))
+    vocabulary = Vocabulary(
+        settings=TextSettings(pretokenized=True), language="en", words=list(dataset.words)
+    )
     run = fit_run(corpus, vocabulary, dataset, RunSettings(model=LantmSettings(topics=TOPICS)))
     exact = costs(partial(all_pairs, run))
     rows = [[options.corpus, len(corpus), "Ã·TF-IDF over all pairs", *exact]]
