@@ -1,14 +1,21 @@
 """One click from nothing to the topics of the sample corpus."""
 
+import time
+
 import streamlit as st
 
 from lantm_core.jobs.tasks.training import SampleTask
 from lantm_core.ui.shared import jobs, navigation
 
+_SECONDS_FOR_A_LAST_POLL = 0.5
+
 
 def sample_button() -> None:
     job = jobs.latest(SampleTask)
-    if job and not job.active and st.session_state.pop("wants_sample", False) and job.project:
+    if job and not job.active and st.session_state.get("wants_sample") and job.project:
+        # A poll of the progress that reaches the server after the switch leaves the page blank.
+        time.sleep(_SECONDS_FOR_A_LAST_POLL)
+        st.session_state.pop("wants_sample")
         jobs.follow_new_projects()
         navigation.go("topics")
     if jobs.watch(SampleTask):
