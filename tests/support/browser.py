@@ -20,6 +20,8 @@ _QUIET = [
     "--disable-quic",
     "--disable-sync",
     "--enable-unsafe-swiftshader",  # WebGL without a GPU
+    # Chromium's own requests, such as autofill's, pass no page's route. They find no host.
+    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 
 
