@@ -13,9 +13,8 @@ from lantm_core.core.dataset import Dataset
 from lantm_core.core.numerics.matrices import undirected_graph
 from lantm_core.core.settings.sweep import SweepSettings
 from lantm_core.features.tuning.experiment import Experiment, TrialRunner
-from lantm_core.features.tuning.grid import grid_trials
 from lantm_core.features.tuning.recommendation import recommend
-from lantm_core.features.tuning.scores import Sweep
+from lantm_core.features.tuning.scores import Sweep, grid_trials
 from lantm_core.models.lantm.settings import LantmSettings
 
 TOPICS = (8, 15, 30)

@@ -12,9 +12,8 @@ from benchmarks.tables import print_table
 from lantm_core.charts.palette import topic_colour
 from lantm_core.core.settings.sweep import SYMBOLS, SweepSettings
 from lantm_core.features.tuning.experiment import Experiment
-from lantm_core.features.tuning.grid import PAPER_GRID
 from lantm_core.features.tuning.running import Machines
-from lantm_core.features.tuning.scores import METRICS
+from lantm_core.features.tuning.scores import METRICS, PAPER_GRID
 from lantm_core.features.tuning.sweep_folder import SweepFolder
 from lantm_core.models.lantm.settings import LantmSettings
 

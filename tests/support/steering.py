@@ -3,6 +3,8 @@
 import numpy as np
 import pandas as pd
 
+from lantm_core.core.progress import silent
+from lantm_core.features.tuning.tasks import AdoptTask
 from tests.support.planted import THEMES, WORDS_PER_THEME
 
 LETTERS = [chr(ord("a") + place) for place in range(WORDS_PER_THEME)]
@@ -44,3 +46,11 @@ def main_topics(model, documents):
 def f1(model, documents, theme, topic):
     found, wanted = main_topics(model, documents).eq(topic), documents["label"].eq(theme)
     return 2 * (found & wanted).sum() / (found.sum() + wanted.sum())
+
+
+def adopt_cell(workspace, project, weight, topics, grid=None):
+    """As "Use this setting" does, and then "Go on without them" if a decision would be lost."""
+    AdoptTask(project=project.id, weight=weight, topics=topics, grid=grid).run(workspace, silent)
+    if asked := AdoptTask.question(project):
+        AdoptTask(**asked).run(workspace, silent)
+    return workspace.current()

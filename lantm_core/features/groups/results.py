@@ -14,7 +14,7 @@ from lantm_core.charts.parts import Axis, Entry
 from lantm_core.core.history import Decision
 from lantm_core.core.prose import listed
 from lantm_core.features.groups.columns import check_columns, own_name
-from lantm_core.features.groups.shares import points
+from lantm_core.features.groups.shares import LEAST_DOCUMENTS, points
 from lantm_core.features.groups.tables import (
     OTHERS,
     compared,
@@ -23,7 +23,6 @@ from lantm_core.features.groups.tables import (
     shares_table,
     words_table,
 )
-from lantm_core.features.groups.words import LEAST_DOCUMENTS
 from lantm_core.project.project import Project
 from lantm_core.results.printed import PrintedTable, printed
 from lantm_core.results.result import FIGURE, TOPICS, Feature, Need, Result, Section, Study

@@ -11,11 +11,11 @@ from lantm_core.features.groups.columns import OF_YEARS, Groups, groups_of, own_
 from lantm_core.features.groups.shares import (
     ERROR_RATE,
     Doubles,
+    distinctive_words,
     group_differences,
     group_shares,
     holm,
 )
-from lantm_core.features.groups.words import distinctive_words
 from lantm_core.results.result import Study
 
 OTHERS = "all others"

@@ -11,6 +11,7 @@ from lantm_core.features.history.searches import searches
 from lantm_core.features.history.selection import (
     FOUND,
     LATER,
+    FlowDiagram,
     has_selection,
     made_history,
     selection,
@@ -23,8 +24,6 @@ _SEARCH_COLUMNS = ["database", "query", "date", "limits"]
 
 
 def _flow_diagram(study: Study, table: pd.DataFrame) -> Chart:
-    from lantm_core.features.history.prisma import FlowDiagram
-
     return FlowDiagram(table, is_screened=bool(made_history(study).latest(Screened)))
 
 

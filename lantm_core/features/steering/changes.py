@@ -29,6 +29,7 @@ NO_NOTICES = (
 _IDS_IN_A_FLAG, _MOST_NAMED = 500, 8
 
 Arguments = Iterator[tuple[str, ...]]
+Chooser = Literal["rule", "person", "automation"]
 
 
 class Flag(NamedTuple):
@@ -42,7 +43,7 @@ class Flag(NamedTuple):
 class Leaving(NamedTuple):
     """by: who chose them, which decides their box in the PRISMA diagram."""
 
-    by: Literal["rule", "person", "automation"]
+    by: Chooser
     reason: str
     ids: Iterable[str]
 
@@ -130,7 +131,20 @@ class Screened(Change):
 
 
 class Rule(Change):
-    """An exclusion by what the records say. It holds for records that are added later too."""
+    """An exclusion by what the records say. It holds for records that are added later too.
+
+    Its flag is a switch, unless it reads and writes that itself.
+    """
+
+    @classmethod
+    def from_flags(cls, flags: "Flags") -> Iterable[Self]:
+        return [cls()] if any(flags.each(cls.flags[0].name)) else []
+
+    def arguments(self) -> Arguments:
+        yield (f"--{self.flags[0].name}",)
+
+    def count(self, corpus: "Corpus") -> int:
+        return sum(len(list(ids)) for _, _, ids in self.leaving(corpus))
 
 
 class DropRetracted(Rule):
@@ -138,15 +152,10 @@ class DropRetracted(Rule):
     flags = (Flag("drop-retracted", (), "Exclude retracted papers, their notices and errata."),)
 
     @classmethod
-    def from_flags(cls, flags: "Flags") -> list[Self]:
-        if not flags.is_set("drop-retracted"):
-            return []
-        if "notice" not in flags.corpus.documents:
+    def from_flags(cls, flags: "Flags") -> Iterable[Self]:
+        if (asked := super().from_flags(flags)) and "notice" not in flags.corpus.documents:
             flags.warnings.append(NO_NOTICES)
-        return [cls()]
-
-    def arguments(self) -> Arguments:
-        yield ("--drop-retracted",)
+        return asked
 
     def sentence(self) -> str:
         return "Exclude retracted papers, retraction notices and errata"
@@ -241,13 +250,6 @@ class DropWithoutAbstract(Rule):
     kind = "drop without abstract"
     flags = (Flag("drop-without-abstract", (), "Exclude documents that have only a title."),)
 
-    @classmethod
-    def from_flags(cls, flags: "Flags") -> list[Self]:
-        return [cls()] if flags.is_set("drop-without-abstract") else []
-
-    def arguments(self) -> Arguments:
-        yield ("--drop-without-abstract",)
-
     def sentence(self) -> str:
         return "Exclude documents without an abstract"
 
@@ -259,6 +261,7 @@ class Exclude(Change):
     """Documents that the user chose."""
 
     kind = "exclude"
+    by: ClassVar[Chooser] = "person"
     flags: ClassVar[tuple[Flag, ...]] = (
         Flag("exclude", ("REASON", "IDS"), "Exclude these ids or DOIs, between commas."),
         Flag("drop", ("FILE",), "Or those in this file, one a line."),
@@ -279,21 +282,18 @@ class Exclude(Change):
         return f"Exclude {some(len(self.ids), 'document')}: {self.reason}"
 
     def leaving(self, corpus: "Corpus") -> Iterator[Leaving]:
-        yield Leaving("person", self.reason, self.ids)
+        yield Leaving(self.by, self.reason, self.ids)
 
 
 class ExcludeByModel(Exclude):
     """The documents of an excluded topic, once that topic is no more."""
 
-    kind = "exclude by model"
+    kind, by = "exclude by model", "automation"
     flags = (Flag("exclude-by-model", ("REASON", "IDS"), "Exclude what an earlier fit chose."),)
 
     @classmethod
     def from_flags(cls, flags: "Flags") -> list[Self]:
         return [cls(reason=why, ids=ids) for why, ids in flags.ids_by("exclude-by-model").items()]
-
-    def leaving(self, corpus: "Corpus") -> Iterator[Leaving]:
-        yield Leaving("automation", self.reason, self.ids)
 
 
 class ExcludeTopic(Change):

@@ -1,6 +1,6 @@
 """`lantm refit` and `lantm edit`, and the flags that `lantm train` shares with them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,37 +34,32 @@ _EDITS = (
 _GIVEN_ONCE = ("years", "hidden")
 
 
-def steering_options(command: Command) -> Command:
-    """What both `train` and `refit` can be asked."""
-    flags = [flag for kind in CHANGES if kind.in_train for flag in kind.flags]
-    return _with_flags(command, [*flags, *_FILES])
+def _options(flags: Sequence[Flag]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for name, values, help in reversed(flags):
+            kind: dict[str, Any] = {"is_flag": True}
+            if values:
+                kind = {"nargs": len(values), "metavar": " ".join(values)}
+                kind |= {"multiple": name not in _GIVEN_ONCE}
+                kind |= {"type": EXISTING} if values == ("FILE",) else {}
+            command = click.option(f"--{name}", help=help, **kind)(command)
+        return command
+
+    return decorate
 
 
-def _refit_options(command: Command) -> Command:
-    return _with_flags(command, [f for kind in CHANGES if not kind.in_train for f in kind.flags])
-
-
-def _edit_options(command: Command) -> Command:
-    return _with_flags(command, _EDITS)
-
-
-def _with_flags(command: Command, flags: Iterable[Flag]) -> Command:
-    for name, values, help in reversed(list(flags)):
-        kind: dict[str, Any] = {"is_flag": True}
-        if values:
-            kind = {"nargs": len(values), "metavar": " ".join(values)}
-            kind |= {"multiple": name not in _GIVEN_ONCE}
-            kind |= {"type": EXISTING} if values == ("FILE",) else {}
-        command = click.option(f"--{name}", help=help, **kind)(command)
-    return command
+# What both `train` and `refit` can be asked.
+steering_options = _options(
+    [*(f for kind in CHANGES if kind.in_train for f in kind.flags), *_FILES]
+)
 
 
 @click.command("refit")
 @click.argument("project", type=EXISTING)
 @out_folder
-@_refit_options
+@_options([flag for kind in CHANGES if not kind.in_train for flag in kind.flags])
 @steering_options
-@_edit_options
+@_options(_EDITS)
 @click.option("--anew", is_flag=True, help="Fit from scratch, as adopting a tuned setting does.")
 @click.option("--model", type=click.Choice(list(models.MODELS)), help="Another model.")
 @click.option("--topics", type=int, help="K, before topics are dropped, split or added.")
@@ -95,7 +90,7 @@ def command(project: Path, out: Path, stability: bool, **options: Any) -> None:
 @click.command("edit")
 @click.argument("project", type=EXISTING)
 @out_folder
-@_edit_options
+@_options(_EDITS)
 def edit(project: Path, out: Path, **options: Any) -> None:
     """Merge, name or hide the topics of PROJECT, which stays as it is. Nothing is fitted."""
     from lantm_core.api import load

@@ -61,9 +61,6 @@ class Flags:
     def each(self, flag: str) -> list[Any]:
         return take(self.options, flag)
 
-    def is_set(self, flag: str) -> bool:
-        return any(self.each(flag))
-
     def ids(self, flag: str) -> tuple[str, ...]:
         names = [name for row in self.each(flag) for name in self.cells(row)]
         return self._found(names, f"--{flag}") if names else ()

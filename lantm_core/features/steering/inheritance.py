@@ -8,7 +8,6 @@ from itertools import count
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy.optimize import linear_sum_assignment
 
 from lantm_core.core.corpus import Corpus
 from lantm_core.core.fit import Floats
@@ -38,6 +37,8 @@ def are_alike(first: Corpus, second: Corpus) -> bool:
 
 def trace(topics: Sequence[StartingTopic], theta: Floats) -> list[StartingTopic]:
     """For each column of `theta`, the starting topic that it grew from, one to one."""
+    from scipy.optimize import linear_sum_assignment  # slow to import, and a plain fit needs none
+
     given = [topic for topic in topics if topic.shares is not None]
     columns = np.array([*theta.T, *(topic.shares for topic in given)])
     similarity = cosines(columns)[: theta.shape[1], theta.shape[1] :]

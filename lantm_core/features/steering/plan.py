@@ -130,8 +130,9 @@ class Plan:
 
     @cached_property
     def exclusions(self) -> list[Exclusion]:
-        """Those of the whole history."""
-        return exclusions(self.corpus, self.asked.replacing(self._settled_exclusions))
+        """Those of the whole history. They settle, as a split may not, so the map can show them."""
+        settled = [(one, one.settled(self.parent)) for one in self.asked.since_fit.of(ExcludeTopic)]
+        return exclusions(self.corpus, self.asked.replacing(settled))
 
     @cached_property
     def stays(self) -> NDArray[np.bool_]:
@@ -163,11 +164,6 @@ class Plan:
         going = self.dropped + self.splits
         taken = [group.name for n, group in self.parent.groups.items() if n not in going]
         check_names(self.of(AddTopic), taken)
-
-    @property
-    def _settled_exclusions(self) -> list[tuple[Change, Change]]:
-        """Unlike a split, these always settle, so the map can show them whatever else waits."""
-        return [(one, one.settled(self.parent)) for one in self.asked.since_fit.of(ExcludeTopic)]
 
     def _to_split(self, number: int) -> Rows:
         rows = self.parent.rows(number)

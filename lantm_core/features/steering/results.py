@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from lantm_core.core.history import Lineage, ParentTopic
-from lantm_core.core.topics import Topics
+from lantm_core.core.history import ParentTopic
 from lantm_core.project.project import Project
 from lantm_core.results.result import TOPICS, Feature, Need, Result
 
@@ -15,22 +14,18 @@ _COLUMNS = [
 ]
 
 
-def parent_numbers(topics: Topics, lineage: Lineage) -> pd.Series:
-    """Each visible topic's number in the parent. A merged one has that of its first member."""
-    return pd.Series([lineage.origins[n - 1].parent for n in topics.numbers], dtype="Int64")
-
-
-def compare_topics(topics: Topics, lineage: Lineage) -> pd.DataFrame:
+def topic_changes_table(project: Project) -> pd.DataFrame:
     """A row for each visible topic, then one for each of the parent's that has no heir.
 
     change: kept, moved, split, added or new; then excluded or gone.
     """
+    topics, lineage = project.topics, project.run.record.lineage
     old, rows = {topic.number: topic for topic in lineage.parent_topics}, []
-    led = topics.sizes
     for column, number in enumerate(topics.numbers):
         origin, words = lineage.origins[number - 1], topics.words[column]
         row = {"topic": number, "name": topics.names[column], "change": origin.fate}
-        row |= {"share": topics.shares[column], "documents": led[column], "words_gained": words}
+        row |= {"share": topics.shares[column], "documents": topics.sizes[column]}
+        row |= {"words_gained": words}
         if before := old.get(origin.parent or 0):
             kept = len(set(words) & set(before.words))
             has_moved = origin.fate == "kept" and kept < min(STEADY_WORDS, len(before.words))
@@ -71,10 +66,6 @@ def excluded_table(project: Project) -> pd.DataFrame:
     titles = project.full_corpus.documents.set_index("id")["title"]
     table.insert(1, "title", table["id"].map(titles).fillna("").astype("str"))
     return table
-
-
-def topic_changes_table(project: Project) -> pd.DataFrame:
-    return compare_topics(project.topics, project.run.record.lineage)
 
 
 _EXCLUSIONS = Need(

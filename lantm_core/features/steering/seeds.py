@@ -102,7 +102,13 @@ def find_seed(topic: AddTopic, corpus: Corpus, vocabulary: Vocabulary, dataset: 
     evidence = sum((np.log2(1 + uses[word]) for word in words), np.zeros(len(dataset), np.float32))
     chosen = corpus.documents["id"].isin(topic.ids).to_numpy()
     if (documents := np.count_nonzero(evidence + chosen)) < FEWEST_DOCUMENTS:
-        raise _too_rare(topic, int(documents))
+        cause = f"it has only {documents} of the {FEWEST_DOCUMENTS} documents that a topic needs"
+        if not documents and (typed := ", ".join(topic.words)):
+            cause = (
+                f"none of its words ({typed}) is in the vocabulary. They never occur, are stop "
+                "words, or are too common to count"
+            )
+        raise _unsupported(topic, cause)
     sure = np.sort(evidence)[-max(FEWEST_DOCUMENTS, int(np.count_nonzero(evidence)) // 10)]
     return Seed(
         topic,
@@ -151,18 +157,6 @@ def _stray_words(uses: dict[str, Floats], dataset: Dataset) -> list[str]:
     means = (dataset.tfidf.T @ (holders / holders.sum(axis=0))).T
     likeness = cosines(means[:-1] - means[-1]) - 2 * np.eye(len(uses))
     return [word for word, best in zip(uses, likeness.max(axis=1), strict=True) if best < _RELATED]
-
-
-def _too_rare(topic: AddTopic, documents: int) -> LantmError:
-    words = ", ".join(topic.words)
-    if documents or not words:
-        cause = f"it has only {documents} of the {FEWEST_DOCUMENTS} documents that a topic needs"
-    else:
-        cause = (
-            f"none of its words ({words}) is in the vocabulary. They never occur, are stop words, "
-            "or are too common to count"
-        )
-    return _unsupported(topic, cause)
 
 
 def _unsupported(topic: AddTopic, cause: str) -> LantmError:

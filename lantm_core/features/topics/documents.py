@@ -1,19 +1,23 @@
-"""Find and rank documents: by topic, by subtopic, by likeness and by search."""
+"""Read documents by their topics: rank them, search them, mark their words and find bridges."""
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
+import scipy.sparse as sp
 from numpy.typing import NDArray
 
 from lantm_core.core.cache import cached
 from lantm_core.core.corpus import Corpus
 from lantm_core.core.fit import Floats
-from lantm_core.core.numerics.matrices import Rows
+from lantm_core.core.numerics.matrices import Rows, undirected_graph
 from lantm_core.core.subtopics import Subtopics
 from lantm_core.core.topics import NO_TOPIC, Topics, regroup
+from lantm_core.features.topics.flags import topic_flags
+from lantm_core.text import locate_words
 from lantm_core.text.finding import (
     OWN_FIELDS,
     has_stop_word,
@@ -23,12 +27,20 @@ from lantm_core.text.finding import (
 )
 from lantm_core.training.run import Run
 from lantm_core.training.topics.relevance import largest
+from lantm_core.training.topics.similarity import text_correlation
 
 _TERMS = re.compile(r'["“„«]([^"“”»]+)["“”»]|(\S+)')
 _DOI_PREFIX = re.compile(r"(?:(?:https?://)?(?:dx\.|www\.)?doi\.org/|\bdoi:? ?)(?=10\.)", re.I)
 _PIECES = re.compile(r"""[^\s!"'(),./:;?\[\]_\u2010-\u201f-]+""")  # C++ and C# keep their signs
 _NEARLY, _MOST_FOUND = 0.35, 12
 _SEARCHED = ("title", "text", "authors", "doi", "id")
+_CLEAR_MAJORITY = 0.5
+_CLEAR_LIFT = 2
+_PRIOR = 2  # documents of no particular topic that every word is taken to be in
+_LEAST_SHARE, _FEWEST_LINKS = 0.15, 2  # on each side
+_MOSTLY = 0.5  # a link counts for a topic that has this share of the other document
+_APART = 0.25  # topics whose texts correlate more are one field
+_NO_FIELD = {"small", "mixed", "method words", "generic"}
 
 
 def topic_documents(run: Run, topics: Topics, number: int) -> Rows:
@@ -38,15 +50,17 @@ def topic_documents(run: Run, topics: Topics, number: int) -> Rows:
     since many are nearly 1, and so is that of an odd paper that no other topic wants.
     """
     column = topics.column(number)
-    own = np.flatnonzero(topics.main == column)
+    own = topics.rows(number)
     texts, shares = run.dataset.tfidf[own], topics.theta[own, column]
     likeness = np.maximum(texts @ (texts.T @ shares**2) - shares**2, 1e-3)
     worded = run.fit.text_theta[own][:, np.array(topics.members[column]) - 1].sum(axis=1)
     return own[largest((shares + worded) * likeness * word_evidence(run)[own], len(own))]
 
 
-def typical_documents(run: Run, topics: Topics, number: int, count: int) -> Rows:
-    return topic_documents(run, topics, number)[:count]
+@cached
+def typical_documents(run: Run, topics: Topics) -> list[Rows]:
+    """Each topic's three most typical."""
+    return [topic_documents(run, topics, number)[:3].copy() for number in topics.numbers]
 
 
 def most_cited_documents(corpus: Corpus, topics: Topics, number: int, count: int) -> Rows:
@@ -156,3 +170,80 @@ def word_evidence(run: Run) -> NDArray[np.float64]:
     """(D,) in [0, 1]: less than 1 for a document much shorter than is usual in its corpus."""
     words = np.diff(run.dataset.counts.indptr)
     return np.minimum(words / max(np.median(words) * 0.6, 1), 1)
+
+
+class Mention(NamedTuple):
+    start: int
+    end: int
+    topic: int
+
+
+def topic_mentions(run: Run, topics: Topics, row: int, text: str) -> list[Mention]:
+    """The words of `text`, a part of document `row`, that clearly belong to one topic.
+
+    p(k | w, d) ∝ θ_dk φ_kw. Any filler word would go to the document's main topic, so a word must
+    also be markedly commoner in that topic's other documents than in the corpus.
+    """
+    found = locate_words(text, run.vocabulary)
+    words, places = np.unique(np.array([word for _, _, word in found], int), return_inverse=True)
+    phi = topics.phi[:, words] + 1e-20  # (T, n)
+    joint = topics.theta[row, :, None] * phi.astype(float)
+    best = joint.argmax(axis=0)
+    clear = joint.max(axis=0) > _CLEAR_MAJORITY * joint.sum(axis=0)
+    users = run.dataset.counts[:, words].sign()
+    within = users.T @ topics.theta - users[row].T @ topics.theta[[row]] + _PRIOR * topics.shares
+    share = within[np.arange(len(words)), best] / within.sum(axis=1)
+    # No topic can be lifted past 1 / its share, so ask less of a very large one.
+    clear &= share > np.minimum(_CLEAR_LIFT * topics.shares[best], 0.7)
+    return [
+        Mention(start, end, topics.numbers[best[place]])
+        for (start, end, _), place in zip(found, places, strict=True)
+        if clear[place]
+    ]
+
+
+class Side(NamedTuple):
+    """share: of the document's own text. links: to documents of that topic."""
+
+    topic: int
+    share: float
+    links: int
+
+
+class Bridge(NamedTuple):
+    row: int
+    sides: tuple[Side, ...]
+
+
+@cached
+def bridges(run: Run, topics: Topics, count: int) -> list[Bridge]:
+    """The clearest first: by the evidence on the weaker side, times 1 − the topics' correlation.
+
+    evidence_dk = √(θ^text_dk · links_dk / (links_d + 2)). Links that the import added for similar
+    text would count the words twice, so they are left out.
+    """
+    corpus, flags = run.corpus, topic_flags(run, topics)
+    pairs = corpus.pairs[(corpus.links["kind"] != "similarity").to_numpy()]
+    graph = undirected_graph(pairs, len(corpus))
+    degrees = graph.getnnz(axis=1)
+    rows = np.flatnonzero((degrees >= 2 * _FEWEST_LINKS) & (word_evidence(run) >= 1))
+    rows = rows[topics.has_topic[rows]]
+    sure = np.flatnonzero((topics.theta.max(axis=1) >= _MOSTLY) & topics.has_topic)
+    members = sp.csr_matrix((np.ones(len(sure)), (sure, topics.main[sure])), topics.theta.shape)
+    links, shares = (graph[rows] @ members).toarray(), text_shares(run, topics, rows)  # (n, T)
+    is_field = [_NO_FIELD.isdisjoint(flag.kind for flag in own) for own in flags.values()]
+    evidence = np.sqrt(shares * links / (degrees[rows, None] + 2))
+    evidence *= (links >= _FEWEST_LINKS) & (shares >= _LEAST_SHARE) & is_field
+
+    ends = np.argsort(-evidence, axis=1, kind="stable")[:, :2]
+    correlation = text_correlation(run.dataset, topics)[ends[:, 0], ends[:, 1]].clip(0)
+    score = evidence[np.arange(len(rows)), ends[:, 1]] * (1 - correlation) * (correlation < _APART)
+    return [
+        Bridge(
+            int(rows[at]),
+            tuple(
+                Side(topics.numbers[c], float(shares[at, c]), int(links[at, c])) for c in ends[at]
+            ),
+        )
+        for at in largest(score, min(count, int(np.count_nonzero(score))))
+    ]

@@ -1,18 +1,30 @@
-"""Ask the user's own OpenAI-compatible server for a topic's name and summary."""
+"""Names and summaries from the user's own OpenAI-compatible server.
+
+Until they are accepted, they stay out of the project's file.
+"""
 
 import re
 import time
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+import numpy as np
 import requests
-from pydantic import BaseModel, Field, SecretStr, ValidationError
+from pydantic import AliasPath, BaseModel, Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from urllib3.exceptions import HTTPError, ReadTimeoutError
 
 from lantm_core.core.errors import LantmError
+from lantm_core.core.progress import Progress, Step, silent
+from lantm_core.core.prose import listed
+from lantm_core.core.topics import Edit, Members, Topics
+from lantm_core.features.topics.documents import topic_documents
+from lantm_core.project.project import Project
+from lantm_core.training.topics.edits import LONGEST_NOTE
+from lantm_core.training.topics.relevance import relevant_words, word_marginal
 
 INSTRUCTION = (
     "You name the topics that a topic model found in a collection of documents. Reply with one "
@@ -30,6 +42,11 @@ _MOST_TOKENS = 4_000  # some models think aloud before they answer
 _LONGEST_NAME, _LONGEST_SUMMARY = 100, 800
 _OWN_MACHINE = "localhost,127.0.0.1,::1"  # what is meant for it must not leave through a proxy
 _REFUSED_OPTIONS = (400, 422)
+_NAME = "proposed-names"
+_WORDS, _KEYWORDS, _TITLES = 10, 8, 8
+_DOCUMENTS_FOR_KEYWORDS = 500
+_LONGEST_TEXT = 200
+_FAILURES_IN_A_ROW = 3
 
 
 class Server(BaseSettings):
@@ -51,28 +68,17 @@ class _Message(BaseModel):
     content: str | None = None
 
 
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
 class _Completion(BaseModel):
-    choices: list[_Choice] = Field(min_length=1)
+    """The first of a reply's choices."""
+
+    message: _Message = Field(validation_alias=AliasPath("choices", 0, "message"))
+    finish: str | None = Field(None, validation_alias=AliasPath("choices", 0, "finish_reason"))
 
 
 class _Reply(NamedTuple):
     status: int
     body: bytes
     pause: int | None  # the seconds of Retry-After
-
-
-def question(words: Sequence[str], keywords: Sequence[str], titles: Sequence[str]) -> str:
-    """With INSTRUCTION, all that is sent of one topic."""
-    lines = [f"Words: {', '.join(words)}"]
-    if keywords:
-        lines.append(f"Authors' keywords: {', '.join(keywords)}")
-    lines += ["Some of its documents:", *(f"- {' '.join(title.split())}" for title in titles)]
-    return "\n".join(lines)
 
 
 def chat_address(url: str) -> str:
@@ -124,13 +130,13 @@ class LanguageModel:
         if reply.status != 200:
             raise LantmError(_refusal(reply))
         try:
-            choice = _Completion.model_validate_json(reply.body).choices[0]
+            choice = _Completion.model_validate_json(reply.body)
         except ValidationError:
             raise LantmError(
                 "The server's reply is not that of an OpenAI-compatible one. Check its address."
             ) from None
         naming = _naming(choice.message.content or "")
-        if naming is None and choice.finish_reason == "length":
+        if naming is None and choice.finish == "length":
             raise LantmError(
                 "The model used up its tokens before it gave a name, as reasoning models do when "
                 "they think at length. Choose another model, or turn its thinking off."
@@ -202,3 +208,95 @@ def _naming(answer: str) -> Naming | None:
 
 def _one_line(text: str) -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f]", " ", text).split())
+
+
+class Proposal(BaseModel):
+    members: Members  # so that it lapses when its topic is merged
+    name: str
+    summary: str
+    model: str
+    after: int = 0  # how many edits the project had when it came
+
+    def edits(self, topics: Topics) -> list[Edit]:
+        """The name, and the summary after whatever the topic's note holds."""
+        column = topics.members.index(self.members)
+        topic, note = (topics.numbers[column],), topics.notes[column]
+        edits = [Edit(action="rename", topics=topic, name=self.name, named_by=self.model)]
+        if self.summary not in note:
+            longer = f"{note} {self.summary}".strip()[:LONGEST_NOTE]
+            edits.append(Edit(action="note", topics=topic, name=longer))
+        return edits
+
+
+class _Proposals(BaseModel):
+    waiting: list[Proposal]
+
+
+def proposals(project: Project) -> dict[int, Proposal]:
+    """Those that wait, by topic number. An accepted one waits again if that is undone."""
+    stored, topics = {proposal.members: proposal for proposal in _stored(project)}, project.topics
+    pairs, edits = zip(topics.numbers, topics.members, strict=True), project.edits
+    own = {number: stored[members] for number, members in pairs if members in stored}
+    return {n: one for n, one in own.items() if one.edits(topics)[0] not in edits[one.after :]}
+
+
+def replace_proposals(project: Project, old: Sequence[Proposal], new: Sequence[Proposal]) -> None:
+    """A topic has one at most, so each of `new` also takes the place of its topic's."""
+    gone = {proposal.members for proposal in (*old, *new)}
+    with project.private.lock():
+        others = [other for other in _stored(project) if other.members not in gone]
+        project.private.write_json(_NAME, _Proposals(waiting=[*others, *new]))
+
+
+def _stored(project: Project) -> list[Proposal]:
+    store = project.private
+    return store.read_json(_NAME, _Proposals).waiting if store.has(_NAME) else []
+
+
+def topic_question(project: Project, number: int) -> str:
+    """With INSTRUCTION, all that is sent of a topic.
+
+    The titles are spread over it: the most typical are too alike.
+    """
+    run, topics, column = project.run, project.topics, project.topics.column(number)
+    rows = topic_documents(run, topics, number)
+    best = relevant_words(topics.phi[[column]], word_marginal(run.fit), _WORDS)[0]
+    shares = run.dataset.counts[rows][:, best].getnnz(axis=0) / max(len(rows), 1)
+    documents = run.corpus.documents.iloc[rows[:_DOCUMENTS_FOR_KEYWORDS]]
+    cells = documents.get("author_keywords", ())
+    keywords = Counter(word.strip().casefold() for cell in cells for word in cell.split(";"))
+    del keywords[""]
+    spread = np.unique(np.linspace(0, len(rows) * 2 // 3, min(_TITLES, len(rows)), dtype=int))
+    words = zip(topics.words[column], shares, strict=True)
+    lines = ["Words: " + ", ".join(f"{word} ({share:.0%})" for word, share in words)]
+    if commonest := [word[:_LONGEST_TEXT] for word, _ in keywords.most_common(_KEYWORDS)]:
+        lines.append(f"Authors' keywords: {', '.join(commonest)}")
+    titles = (title[:_LONGEST_TEXT].split() for title in run.corpus.headings.iloc[rows[spread]])
+    return "\n".join([*lines, "Some of its documents:", *(f"- {' '.join(t)}" for t in titles)])
+
+
+def propose_names(
+    project: Project, server: Server, numbers: Sequence[int], progress: Progress = silent
+) -> None:
+    """Each proposal is saved as it comes, so a fault or a cancellation loses none."""
+    model = LanguageModel(server)
+    unnamed: list[int] = []
+    in_a_row = 0
+    for done, number in enumerate(numbers):
+        if number not in project.topics.numbers:  # merged or hidden meanwhile
+            continue
+        progress(Step("Asking for names", done, len(numbers)))
+        members = project.topics.members[project.topics.column(number)]
+        if naming := model.name(topic_question(project, number)):
+            given = dict(naming) | {"model": server.model, "after": len(project.edits)}
+            replace_proposals(project, (), [Proposal(members=members, **given)])
+            in_a_row = 0
+            continue
+        unnamed.append(number)
+        if (in_a_row := in_a_row + 1) == _FAILURES_IN_A_ROW:
+            break
+    if unnamed:
+        raise LantmError(
+            f"The model's answer was no name for {'topics' if len(unnamed) > 1 else 'topic'} "
+            f"{listed(map(str, unnamed))}. Try a larger model, or one that follows instructions."
+        )

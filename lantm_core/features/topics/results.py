@@ -1,16 +1,28 @@
 """What is published of the topics themselves."""
 
+from collections.abc import Iterator
+from html import escape
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
 from lantm_core.charts.chart import Chart
+from lantm_core.charts.intervals import Estimates, Intervals
 from lantm_core.charts.palette import topic_colour
+from lantm_core.charts.parts import Axis, Entry
+from lantm_core.charts.tree import Tree
+from lantm_core.charts.word_panels import WordPanel, WordPanels
 from lantm_core.features.field.counts import database_citations
-from lantm_core.features.topics import human_check, profiles, sentences, tables
-from lantm_core.features.topics.report import report_parts
+from lantm_core.features.map.networks import doi_address
+from lantm_core.features.topics import human_check, ldavis, profiles, sentences, tables
+from lantm_core.features.topics.documents import typical_documents
 from lantm_core.features.topics.themes import topic_tree
+from lantm_core.features.tuning.stability import topic_stability
+from lantm_core.project.project import Project
 from lantm_core.results.printed import PrintedTable, printed
 from lantm_core.results.result import TOPICS, Feature, Method, Need, Result, Section, Study
+from lantm_core.results.templating import filled
 from lantm_core.training.topics.relevance import DEFAULT_WEIGHT, relevant_words, word_marginal
 
 _PRINTED_WORDS, _DRAWN_WORDS = 5, 7
@@ -74,7 +86,6 @@ def _shown_words(study: Study) -> pd.DataFrame:
 
 
 def _word_panels(study: Study, table: pd.DataFrame) -> Chart:
-    from lantm_core.charts.word_panels import WordPanel, WordPanels
 
     topics, panels = study.groups, []
     for label, (number, own) in zip(topics.labels, table.groupby("topic"), strict=True):
@@ -94,8 +105,6 @@ def _joins(study: Study) -> pd.DataFrame:
 
 
 def _tree(study: Study, table: pd.DataFrame) -> Chart:
-    from lantm_core.charts.parts import Axis, Entry
-    from lantm_core.charts.tree import Tree
 
     topics = study.groups
     leaves = [
@@ -106,8 +115,6 @@ def _tree(study: Study, table: pd.DataFrame) -> Chart:
 
 
 def _agreement_chart(study: Study, table: pd.DataFrame) -> Chart:
-    from lantm_core.charts.intervals import Estimates, Intervals
-    from lantm_core.charts.parts import Axis
 
     table = table[table["rater"] != "both"]
     names = table.drop_duplicates("topic").set_index("topic")["name"]
@@ -120,6 +127,46 @@ def _agreement_chart(study: Study, table: pd.DataFrame) -> Chart:
     rows = [name if topic == "all" else f"{topic}. {name}" for topic, name in names.items()]
     axis = Axis("Documents for which the model's topic was chosen", percent=True, limits=(0, 1.02))
     return Intervals(rows, estimates, axis, mark=float(np.mean(table["chance"].iloc[:1])))
+
+
+def _report_parts(study: Study) -> Iterator[tuple[str, str]]:
+    """The parts of the HTML report that only the topics have."""
+    if not study.is_trained:
+        return
+    cards = list(_cards(study.project, study.abstracts))
+    yield "Topics at a glance", filled("topic_cards.html", topics=cards).decode()
+    if ldavis.is_installed():
+        page = escape(ldavis.ldavis_html(study.groups, study.project.run.dataset))
+        html = (
+            '<p class="caption">Click a topic for its words. The slider trades frequent words '
+            'for distinctive ones.</p><iframe title="pyLDAvis" sandbox="allow-scripts" '
+            f'height="{ldavis.HEIGHT}" srcdoc="{page}"></iframe>'
+        )
+        yield "pyLDAvis", html
+
+
+def _cards(project: Project, abstracts: bool) -> Iterator[dict[str, Any]]:
+    run, topics, stability = project.run, project.topics, topic_stability(project)
+    documents = run.corpus.documents[["year", "doi", "text"]].assign(
+        title=tables.titles(run.corpus)
+    )
+    documents = documents if abstracts else documents.assign(text="")
+    for column, number in enumerate(topics.numbers):
+        typical = documents.iloc[typical_documents(run, topics)[column]]
+        yield {
+            "number": number,
+            "name": topics.names[column],
+            "colour": topic_colour(number, topics),
+            "share": topics.shares[column],
+            "bar": topics.shares[column] / topics.shares.max(),
+            "coherence": topics.coherence[column],
+            "stability": None if stability is None else stability.iloc[column].to_dict(),
+            "words": topics.words[column],
+            "documents": [
+                one | {"doi": one["doi"] and doi_address(one["doi"])}
+                for one in typical.to_dict("records")
+            ],
+        }
 
 
 TOPICS_TABLE = Result(
@@ -225,5 +272,5 @@ CHECK = Result(
 )
 FEATURE = Feature(
     [TOPICS_TABLE, PROFILES, SUBTOPICS, WORDS, DOCUMENTS, SHOWN_WORDS, TREE, CHECK],
-    report=report_parts,
+    report=_report_parts,
 )

@@ -8,8 +8,7 @@ from lantm_core.core.fit import Floats
 from lantm_core.core.numerics.matrices import Rows
 from lantm_core.core.themes import Themes
 from lantm_core.core.topics import Topics
-from lantm_core.features.steering.results import parent_numbers
-from lantm_core.features.topics.documents import topic_documents
+from lantm_core.features.topics.documents import typical_documents
 from lantm_core.features.topics.flags import topic_flags
 from lantm_core.features.tuning.stability import topic_stability
 from lantm_core.project.project import Project
@@ -38,7 +37,8 @@ def topics_table(project: Project) -> pd.DataFrame:
     flags = topic_flags(project.run, topics).values()
     table["flags"] = ["; ".join(dict.fromkeys(flag.kind for flag in own)) for own in flags]
     if (lineage := project.run.record.lineage).parent_topics:
-        table["parent_topic"] = parent_numbers(topics, lineage)
+        parents = [lineage.origins[number - 1].parent for number in topics.numbers]
+        table["parent_topic"] = pd.array(parents, "Int64")  # a merged one has its first member's
     if themes:
         table["theme"] = np.array(themes.names)[themes.of_topics]
     if any(topics.notes):
@@ -67,8 +67,7 @@ def _summary(project: Project, topics: Topics) -> pd.DataFrame:
             "documents": topics.sizes,
         }
     )
-    typical = (topic_documents(run, topics, number)[: len(_TITLES)] for number in topics.numbers)
-    named = titles(run.corpus)
+    named, typical = titles(run.corpus), typical_documents(run, topics)
     best = [dict(zip(_TITLES, named.iloc[rows], strict=False)) for rows in typical]
     return table.join(pd.DataFrame(best, columns=_TITLES, dtype="str").fillna(""))
 

@@ -5,8 +5,7 @@ from typing import ClassVar
 from pydantic import Field, SecretStr
 
 from lantm_core.core.progress import Progress
-from lantm_core.features.topics.language_model import Server
-from lantm_core.features.topics.proposals import propose_names
+from lantm_core.features.topics.language_model import Server, propose_names
 from lantm_core.jobs.task import ProjectTask
 from lantm_core.project.workspace import Workspace
 

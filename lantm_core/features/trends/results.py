@@ -14,8 +14,7 @@ from lantm_core.features.trends import charts, tables
 from lantm_core.features.trends.charts import points_a_year
 from lantm_core.features.trends.flow import flow_table, is_shaped_by_links
 from lantm_core.features.trends.over_time import drawn_years, has_timeline, share_by_year
-from lantm_core.features.trends.tables import mentioning, trend_table, years_of
-from lantm_core.features.trends.words import words_by_year
+from lantm_core.features.trends.tables import mentioning, trend_table, words_by_year, years_of
 from lantm_core.results.printed import PrintedTable, printed
 from lantm_core.results.result import FIGURE, TABLE, TOPICS, Feature, Need, Result, Section, Study
 from lantm_core.training.topics.subtopics import view_subtopics

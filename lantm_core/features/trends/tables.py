@@ -1,5 +1,7 @@
-"""The tables of change over time: topics beside the mentions of their names, and subtopics."""
+"""The tables of change over time: topics and the mentions of their names, subtopics, and words."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -13,8 +15,7 @@ from lantm_core.core.numerics.threads import in_threads
 from lantm_core.core.topics import Topics
 from lantm_core.features.field.counts import CITATION_MEASURES
 from lantm_core.features.field.study import field_in
-from lantm_core.features.groups.shares import Doubles
-from lantm_core.features.groups.words import distinctive_words
+from lantm_core.features.groups.shares import Doubles, distinctive_words
 from lantm_core.features.trends.over_time import (
     Yearly,
     counted_years,
@@ -23,12 +24,13 @@ from lantm_core.features.trends.over_time import (
     topic_trends,
 )
 from lantm_core.results.result import Study
-from lantm_core.text.finding import mentions_name
+from lantm_core.text.finding import KEYWORD_FIELDS, mentions_name, uses_word
 from lantm_core.training.run import Run
 from lantm_core.training.topics.subtopics import view_subtopics
 
 # A name that its own papers hardly use, such as "Methods cluster", can say nothing against them.
 _LEAST_MENTIONS, _LEAST_NAMED = 10, 0.15
+MOST_WORDS = 8
 
 
 def years_of(study: Study) -> Doubles:
@@ -147,3 +149,36 @@ def _subtopics(study: Study) -> tuple[pd.DataFrame, Yearly]:
     found = view_subtopics(study.project.run, study.groups)
     named = pd.DataFrame({"subtopic": found.ids, "topic": found.topics, "name": found.names})
     return named, Yearly.of(one_hot(found.main, len(found)), years_of(study))
+
+
+def typed_words(text: str) -> list[str]:
+    """What the user typed, cut at commas and semicolons, without repeats."""
+    entries = (" ".join(entry.split()) for entry in re.split("[,;，；、\n]", text))
+    return list({one.casefold(): one for one in entries if any(map(str.isalnum, one))}.values())
+
+
+def with_keywords(run: Run) -> NDArray[np.bool_]:
+    """(D,)"""
+    return run.corpus.documents.filter(KEYWORD_FIELDS).ne("").any(axis=1).to_numpy()
+
+
+def words_by_year(
+    run: Run, words: Sequence[str], years: Doubles, keywords_only: bool = False
+) -> pd.DataFrame:
+    """word, year, documents (that use it), of_documents, share, its 95% interval, and thin.
+
+    With `keywords_only`, the share is of the documents that have keywords, and some must be dated.
+    """
+    years = np.where(with_keywords(run), years, np.nan) if keywords_only else years
+    yearly = Yearly.of(np.column_stack([using(run, word, keywords_only) for word in words]), years)
+    table = yearly.table().rename(columns={"documents": "of_documents"})
+    table.insert(0, "word", np.take(words, table.pop("column")))
+    table.insert(2, "documents", yearly.sums.T.ravel().astype(int))
+    return table
+
+
+@cached
+def using(run: Run, word: str, keywords_only: bool = False) -> NDArray[np.bool_]:
+    if keywords_only:
+        return uses_word(run.corpus.documents, word, run.vocabulary, KEYWORD_FIELDS)
+    return uses_word(run.corpus.documents, word, run.vocabulary)

@@ -10,8 +10,13 @@ import streamlit as st
 
 from lantm_core.charts.palette import topic_links
 from lantm_core.features.trends import results
-from lantm_core.features.trends.tables import in_period
-from lantm_core.features.trends.words import MOST_WORDS, typed_words, using, with_keywords
+from lantm_core.features.trends.tables import (
+    MOST_WORDS,
+    in_period,
+    typed_words,
+    using,
+    with_keywords,
+)
 from lantm_core.project.project import Project
 from lantm_core.results.computed import Computed
 from lantm_core.results.result import Result, Study

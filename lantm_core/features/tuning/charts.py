@@ -1,4 +1,4 @@
-"""A sweep's scores and splitting topics, and the comparison with other models, as charts."""
+"""A sweep's scores, its fits side by side, and the comparison with other models, as charts."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -22,11 +22,14 @@ from lantm_core.charts.intervals import Estimates, Intervals
 from lantm_core.charts.lines import Line, Lines, Panel
 from lantm_core.charts.palette import topic_colour
 from lantm_core.charts.parts import Axis, title
+from lantm_core.core.fit import Floats
 from lantm_core.core.settings.sweep import SYMBOLS
 from lantm_core.core.topics import NO_TOPIC, Topics
+from lantm_core.features.map.layout import quick_layout, topic_anchors
 from lantm_core.features.tuning.scores import METRICS, Sweep
-from lantm_core.features.tuning.trials import shown_rows
+from lantm_core.features.tuning.trials import Trial, shown_rows
 from lantm_core.training.run import Run
+from lantm_core.training.topics.similarity import cosines
 
 _LEAST_SPAN = 0.04  # a narrower scale would make noise look like a trend
 _ORDERED = np.array([(107, 87, 201), (0, 114, 178), (0, 158, 115), (230, 159, 0), (213, 94, 0)])
@@ -189,3 +192,43 @@ def _level(
     level = level.sort_values(["parent", "centre"]).reset_index()
     level["words"] = [tuple(words[topic]) for topic in level["topic"]]
     return level.drop(columns=["parent", "centre"])
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """One fit over the `shown_rows`. Topic k + 1 is the same theme in every frame.
+
+    theta: (rows, K). words: (K, n) indices. positions: (rows, 2).
+    """
+
+    weight: float
+    theta: Floats
+    words: NDArray[np.int32]
+    positions: Floats
+
+
+def aligned_frames(sweep: Sweep, topics: int, current_theta: Floats) -> list[Frame]:
+    """The finished fits at one K, lined up so that topics keep their numbers and places.
+
+    The fit nearest to the current model takes that model's numbers if their K is the same. The
+    others follow outwards, each matched to its neighbour, which it resembles most.
+    """
+    from scipy.optimize import linear_sum_assignment
+
+    fits = {w: fit for w in sweep.grid.xi or sweep.grid.eta if (fit := sweep.first_seed(w, topics))}
+    weights, current = list(fits), Trial.of(sweep.base).weight or 0
+    start = int(np.abs(np.array(weights) - current).argmin())
+    reference = fits[weights[start]].theta()
+    if current_theta.shape[1] == topics:
+        reference = current_theta[shown_rows(len(current_theta))]
+    anchors, frames = topic_anchors(reference), {}
+    for outwards in (weights[start:], weights[start::-1]):
+        previous = reference
+        for weight in outwards:
+            theta = fits[weight].theta()
+            shared = cosines(np.hstack([previous, theta]).T)[:topics, topics:]  # of their documents
+            order = linear_sum_assignment(shared, maximize=True)[1]
+            previous = theta[:, order]
+            positions = quick_layout(previous, anchors)
+            frames[weight] = Frame(weight, previous, fits[weight].words[order], positions)
+    return [frames[weight] for weight in weights]

@@ -66,10 +66,6 @@ def f1_scores(theta: Floats, classes: Classes) -> dict[str, float]:
     }
 
 
-def _no_pairs() -> Pairs:
-    return np.empty((0, 2), np.int64)
-
-
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """All that a worker needs, bar word vectors. `dataset` lacks the `hidden` links.
@@ -79,8 +75,8 @@ class Experiment:
 
     dataset: Dataset
     base: ModelSettings
-    hidden: Pairs = field(default_factory=_no_pairs)
-    absent: Pairs = field(default_factory=_no_pairs)
+    hidden: Pairs = field(default_factory=lambda: np.empty((0, 2), np.int64))
+    absent: Pairs = field(default_factory=lambda: np.empty((0, 2), np.int64))
     classes: Classes | None = None
     guide: Guide = field(default_factory=Guide)
     version: str = field(default_factory=lambda: version("lantm-explorer"))
@@ -155,19 +151,15 @@ class TrialRunner:
 
     def _fit(self, trial: Trial, progress: Progress) -> TopicFit:
         if self._sample != (trial.seed, trial.resampled):
-            self._prepare(trial)
+            self._sample, self._shared = (trial.seed, trial.resampled), {}
+            self._dataset, self._guide = self.experiment.dataset, self.experiment.guide
+            if trial.resampled:
+                self._guide = self._guide.of_rows(sampled_rows(len(self._dataset), trial.seed))
+                self._dataset = resample(self._dataset, trial.seed)
         dataset = self._dataset
         if not models.named(trial.model).needs_labels and dataset.labels is not None:
             dataset = replace(dataset, labels=None)
         return self._guide.fit(dataset, self.experiment.settings(trial), progress, self._shared)
-
-    def _prepare(self, trial: Trial) -> None:
-        dataset, guide = self.experiment.dataset, self.experiment.guide
-        if trial.resampled:
-            guide = guide.of_rows(sampled_rows(len(dataset), trial.seed))
-            dataset = resample(dataset, trial.seed)
-        self._dataset, self._guide = dataset, guide
-        self._sample, self._shared = (trial.seed, trial.resampled), {}
 
     def _score(self, trial: Trial, fit: TopicFit) -> dict[str, float]:
         experiment, words = self.experiment, most_probable(fit.phi)

@@ -10,6 +10,7 @@ from typing import Any
 
 import pandas as pd
 
+from lantm_core.core.prose import listed
 from lantm_core.core.settings.sweep import SYMBOLS
 from lantm_core.features.tuning.scores import Sweep
 from lantm_core.features.tuning.stability import UNSTABLE
@@ -51,11 +52,14 @@ def recommend(sweep: Sweep) -> Recommendation | None:
     """First the best weight at each K, then the largest K that is nearly as good as the best."""
     if sweep.fits.empty:
         return None
-    goal, name = _goal(sweep), sweep.grid.weight_name
+    name, goals = sweep.grid.weight_name, ("macro_f1", "r2") if sweep.grid.eta else ("auc",)
+    goal = next((metric for metric in goals if metric in sweep.metrics), None)
     best = {k: _best_weight(cells, goal) for k, cells in sweep.means.groupby("topics")}
     by_topics = pd.DataFrame(best).T
     quality, criteria = _quality(by_topics)
-    is_eligible = _predicts_well(by_topics, goal if sweep.grid.eta else None)
+    is_eligible = pd.Series(True, by_topics.index)
+    if goal and sweep.grid.eta:
+        is_eligible = ~(by_topics[goal] < by_topics[goal].max() - GOAL_TOLERANCE)
     quality = quality[is_eligible]
     is_stable = by_topics.reindex(quality.index).get("stability", 0 * quality) >= UNSTABLE
     quality = quality[is_stable] if is_stable.any() else quality
@@ -63,13 +67,16 @@ def recommend(sweep: Sweep) -> Recommendation | None:
     topics = int(quality[quality >= (1 - tolerance) * quality.max()].index.max())
     weight = float(by_topics.loc[topics, name]) if name else None
 
-    sentences = [_topics_rule(topics, criteria, tolerance)] if len(by_topics) > 1 else []
-    if is_stable.any() and not is_stable.all():
-        sentences.insert(0, "A K is passed over if under half of its topics are stable.")
+    sentences = []
     if goal and not is_eligible.all():
         subject, score = _GOALS[goal]
-        sentences.insert(
-            0, f"Each K needs {score} on {subject} within {GOAL_TOLERANCE} of the best."
+        sentences.append(f"Each K needs {score} on {subject} within {GOAL_TOLERANCE} of the best.")
+    if is_stable.any() and not is_stable.all():
+        sentences.append("A K is passed over if under half of its topics are stable.")
+    if len(by_topics) > 1:
+        sentences.append(
+            f"K is judged by {listed(criteria)} together. K = {topics} is the largest that scores "
+            f"within {tolerance:.0%} of the best."
         )
     if name and sweep.means[name].nunique() > 1:
         sentences.append(_weight_rule(SYMBOLS[name], goal))
@@ -79,18 +86,9 @@ def recommend(sweep: Sweep) -> Recommendation | None:
     return Recommendation(weight, topics, setting, rule, caveats)
 
 
-def _goal(sweep: Sweep) -> str | None:
-    wanted = ("macro_f1", "r2") if sweep.grid.eta else ("auc",)
-    return next((name for name in wanted if name in sweep.metrics), None)
-
-
-def _near_best(cells: pd.DataFrame, metric: str, share: float) -> pd.DataFrame:
-    best = cells[metric].max()
-    return cells[cells[metric] >= best - share * abs(best)]
-
-
 def _best_weight(cells: pd.DataFrame, goal: str | None) -> pd.Series:
-    coherent = _near_best(cells, "npmi", COHERENCE_TOLERANCE)
+    best = cells["npmi"].max()
+    coherent = cells[cells["npmi"] >= best - COHERENCE_TOLERANCE * abs(best)]
     return coherent.sort_values(goal or "npmi", ascending=False, kind="stable").iloc[0]
 
 
@@ -100,32 +98,13 @@ def _quality(cells: pd.DataFrame) -> tuple[pd.Series, list[str]]:
     Too many topics share their words, and too few or too many are unstable. Coherence counts for
     least, because small topics of near-identical papers raise it. Older sweeps lack exclusivity.
     """
-    distinct = "exclusivity" if _is_measured(cells, "exclusivity") else "diversity"
-    quality, criteria = (
-        (1 + cells["npmi"]) * cells[distinct],
-        ["coherence", f"distinctness ({distinct})"],
-    )
-    if _is_measured(cells, "stability"):
+    measured = cells.dropna(axis="columns")  # at every K, as they may not be while a sweep runs
+    distinct = "exclusivity" if "exclusivity" in measured else "diversity"
+    quality = (1 + cells["npmi"]) * cells[distinct]
+    criteria = ["coherence", f"distinctness ({distinct})"]
+    if "stability" in measured:
         return quality * cells["stability"].clip(lower=0.05), [*criteria, "stability"]
     return quality, criteria
-
-
-def _is_measured(cells: pd.DataFrame, metric: str) -> bool:
-    """At every K, as it may not be while a sweep runs."""
-    return metric in cells and bool(cells[metric].notna().all())
-
-
-def _predicts_well(cells: pd.DataFrame, goal: str | None) -> pd.Series:
-    if goal is None:
-        return pd.Series(True, cells.index)
-    return ~(cells[goal] < cells[goal].max() - GOAL_TOLERANCE)
-
-
-def _topics_rule(topics: int, criteria: list[str], tolerance: float) -> str:
-    return (
-        f"K is judged by {', '.join(criteria[:-1])} and {criteria[-1]} together. "
-        f"K = {topics} is the largest that scores within {tolerance:.0%} of the best."
-    )
 
 
 def _weight_rule(symbol: str, goal: str | None) -> str:

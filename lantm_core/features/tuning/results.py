@@ -8,9 +8,8 @@ from lantm_core.core.prose import listed, some
 from lantm_core.core.settings.sweep import SYMBOLS
 from lantm_core.features.steering.refitting import project_guide
 from lantm_core.features.tuning.charts import comparison_chart, sweep_lines
-from lantm_core.features.tuning.comparison import SEEDS, Comparison, contenders
 from lantm_core.features.tuning.recommendation import edges
-from lantm_core.features.tuning.scores import Sweep
+from lantm_core.features.tuning.scores import SEEDS, Comparison, Sweep, contenders
 from lantm_core.features.tuning.stability import (
     SAMPLE_SHARE,
     STABLE,

@@ -10,9 +10,8 @@ from lantm_core.core.corpus import Corpus
 from lantm_core.core.progress import Progress, silent
 from lantm_core.core.settings.sweep import SweepSettings
 from lantm_core.features.tuning.experiment import FOLDS, Experiment
-from lantm_core.features.tuning.grid import complete_grid, grid_trials
 from lantm_core.features.tuning.running import Machines, Workload, run_missing
-from lantm_core.features.tuning.scores import Sweep
+from lantm_core.features.tuning.scores import Sweep, complete_grid, grid_trials
 from lantm_core.features.tuning.trials import Trial, TrialResult, TrialStore
 from lantm_core.ingest.formats.own_results import is_lone_result, open_path
 from lantm_core.project.store import Store

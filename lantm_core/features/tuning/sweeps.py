@@ -1,18 +1,25 @@
-"""A project's sweeps, its comparison with other models, and how its setting was chosen."""
+"""A project's sweeps and checks: running them, reading them, and how its setting was chosen."""
+
+from dataclasses import replace
+from typing import Any
 
 import pandas as pd
 from pydantic import BaseModel, Field
 
 from lantm_core.core.history import Decision
+from lantm_core.core.progress import Progress, silent
 from lantm_core.core.prose import some
 from lantm_core.core.settings.sweep import SYMBOLS, SweepSettings
-from lantm_core.features.tuning.comparison import Comparison, comparison_trials
+from lantm_core.features.steering.fitting import Fitted
+from lantm_core.features.steering.refitting import project_guide, refit_project
 from lantm_core.features.tuning.experiment import Experiment
-from lantm_core.features.tuning.grid import grid_trials
 from lantm_core.features.tuning.recommendation import describe_cell, recommend
-from lantm_core.features.tuning.scores import Sweep
+from lantm_core.features.tuning.running import Machines, run_missing
+from lantm_core.features.tuning.scores import Comparison, Sweep, comparison_trials, grid_trials
+from lantm_core.features.tuning.stability import stability_store, stability_trials
 from lantm_core.features.tuning.trials import TrialStore
 from lantm_core.project.project import Project
+from lantm_core.training.fitting import check_topics
 
 
 class _Latest(BaseModel):
@@ -63,9 +70,62 @@ class Chosen(Decision):
         return f"Chose {self.setting or 'the setting'} from a sweep"
 
 
-def begin_experiment(project: Project, experiment: Experiment, grid: SweepSettings | None) -> None:
-    """Make `experiment` the latest. Without a `grid`, the last one stays."""
-    store = project.extras.sub("sweeps")
+def run_sweep(
+    project: Project, grid: SweepSettings, machines: Machines, progress: Progress = silent
+) -> None:
+    check_topics(grid.topics[-1], project.run.dataset)
+    experiment = _begin(project, grid)
+    trials = grid_trials(grid, experiment.base)
+    try:
+        run_missing(sweep_store(project), experiment, trials, machines, progress)
+    finally:
+        project.decide(*sweeps_run(project))
+
+
+def run_comparison(project: Project, machines: Machines, progress: Progress = silent) -> None:
+    experiment = _begin(project, grid=None)
+    trials = comparison_trials(experiment.base)
+    run_missing(sweep_store(project), experiment, trials, machines, progress)
+
+
+def measure_stability(
+    project: Project, machines: Machines | None = None, progress: Progress = silent
+) -> None:
+    run = project.run
+    experiment = Experiment(run.dataset, run.settings.model, guide=project_guide(project))
+    trials = stability_trials(project)
+    run_missing(stability_store(project), experiment, trials, machines or Machines(), progress)
+
+
+def fit_cell(
+    project: Project,
+    weight: float | None,
+    topics: int,
+    grid: SweepSettings | None,
+    progress: Progress,
+) -> Fitted:
+    """Fit a cell of `grid`, or of the latest sweep, anew on all the links."""
+    options: dict[str, Any] = {"anew": True, "topics": topics}
+    if project.run.model.weight:
+        options[project.run.model.weight] = weight
+    decisions: list[Decision] = [*sweeps_run(project)]
+    if sweeps := [sweep for sweep in project_sweeps(project) if grid in (None, sweep.grid)]:
+        sweep = sweeps[-1]
+        setting, advice = describe_cell(sweep, weight, topics), recommend(sweep)
+        is_advised = advice and (advice.weight, advice.topics) == (weight, topics)
+        rule = f", by the following rule. {advice.rule}" if advice and is_advised else "."
+        account = f"The setting ({setting}) was chosen from {_extent(sweep)}{rule}"
+        sources = (project.id, *adopted_from(project))
+        decisions.append(Chosen(account=account, setting=setting, grid=sweep.grid, sources=sources))
+    return refit_project(project, options, progress, decisions)
+
+
+def _begin(project: Project, grid: SweepSettings | None) -> Experiment:
+    """The project's experiment, which becomes the latest. Without a `grid`, the last one stays."""
+    run, store = project.run, project.extras.sub("sweeps")
+    experiment = Experiment.with_hidden_links(run.corpus, run.dataset, run.settings.model)
+    experiment = replace(experiment, guide=project_guide(project))
+    project.decide(*sweeps_run(project))  # an earlier version's sweep leaves the page now
     with store.lock():
         grid = grid or latest_grid(project)
         latest = _Latest(
@@ -75,6 +135,7 @@ def begin_experiment(project: Project, experiment: Experiment, grid: SweepSettin
             earlier=tuple(other for other in _latest(project).grids if other != grid),
         )
         store.write_json("latest", latest)
+    return experiment
 
 
 def _latest(project: Project) -> _Latest:
@@ -142,27 +203,16 @@ def sweeps_run(project: Project) -> list[Swept]:
     return [swept for swept in run if swept not in known]
 
 
-def choice_of(source: Project, sweep: Sweep, weight: float | None, topics: int) -> Chosen:
-    return Chosen(
-        account=_account(sweep, weight, topics),
-        setting=describe_cell(sweep, weight, topics),
-        grid=sweep.grid,
-        sources=(source.id, *adopted_from(source)),
-    )
-
-
 def adopted_from(project: Project) -> tuple[str, ...]:
     """The ids of the projects whose sweeps it inherited, nearest first."""
-    return choice.sources if (choice := _choice(project)) else ()
+    choice = project.history.stretches()[-2].latest(Chosen)
+    return choice.sources if choice else ()
 
 
 def how_chosen(project: Project) -> str | None:
     """Sentences for a methods section, if this very fit was adopted from a sweep."""
-    return choice.account if (choice := _choice(project)) else None
-
-
-def _choice(project: Project) -> Chosen | None:
-    return project.history.stretches()[-2].latest(Chosen)
+    choice = project.history.stretches()[-2].latest(Chosen)
+    return choice.account if choice else None
 
 
 def tuning_account(project: Project) -> str:
@@ -184,14 +234,6 @@ def tuning_account(project: Project) -> str:
         sentences.append("How the settings of the earlier fits were chosen was not recorded.")
     compared = "We also compared" if choices else "We compared"
     return " ".join([*sentences, *(f"{compared} {extent}." for extent in extents.values())])
-
-
-def _account(sweep: Sweep, weight: float | None, topics: int) -> str:
-    setting, advice = describe_cell(sweep, weight, topics), recommend(sweep)
-    account = f"The setting ({setting}) was chosen from {_extent(sweep)}"
-    if advice and (advice.weight, advice.topics) == (weight, topics):
-        return f"{account}, by the following rule. {advice.rule}"
-    return f"{account}."
 
 
 def _extent(sweep: Sweep) -> str:

@@ -5,15 +5,9 @@ from typing import ClassVar
 
 from lantm_core.core.progress import Progress
 from lantm_core.core.settings.sweep import SweepSettings
+from lantm_core.features.steering.refitting import save
 from lantm_core.features.steering.tasks import FitTask
-from lantm_core.features.tuning.project_runs import (
-    fit_cell,
-    measure_stability,
-    run_comparison,
-    run_sweep,
-    save_cell,
-    share_fits,
-)
+from lantm_core.features.tuning import sweeps
 from lantm_core.features.tuning.running import Machines
 from lantm_core.jobs.task import ProjectTask
 from lantm_core.project.workspace import Workspace
@@ -31,27 +25,27 @@ class SweepTask(ProjectTask):
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
         project = workspace.project(self.project)
-        run_sweep(project, self.grid, app_machines(), progress)
-        share_fits(workspace, project)
+        sweeps.run_sweep(project, self.grid, app_machines(), progress)
+        for other in workspace.projects():  # one that was adopted meanwhile gets the rest of it
+            if project.id in sweeps.adopted_from(other):
+                sweeps.take_new_fits(workspace.project(other.id), project)
 
 
 class ComparisonTask(ProjectTask):
     title: ClassVar[str] = "Comparing models"
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
-        run_comparison(workspace.project(self.project), app_machines(), progress)
+        sweeps.run_comparison(workspace.project(self.project), app_machines(), progress)
 
 
 class StabilityTask(ProjectTask):
     title: ClassVar[str] = "Measuring stability"
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
-        measure_stability(workspace.project(self.project), app_machines(), progress)
+        sweeps.measure_stability(workspace.project(self.project), app_machines(), progress)
 
 
 class AdoptTask(FitTask, ProjectTask):
-    """Fit a cell of `grid`, or of the latest sweep, anew on all the links."""
-
     title: ClassVar[str] = "Refitting on all the links"
 
     weight: float | None
@@ -60,6 +54,8 @@ class AdoptTask(FitTask, ProjectTask):
 
     def run(self, workspace: Workspace, progress: Progress) -> None:
         project = workspace.project(self.project)
-        fitted = fit_cell(project, self.weight, self.topics, self.grid, progress)
+        fitted = sweeps.fit_cell(project, self.weight, self.topics, self.grid, progress)
         if self.may_keep(project, fitted):
-            save_cell(workspace, project, fitted, progress)
+            # The sweeps go with it, unless changes that waited have altered its documents or words.
+            with_sweeps = fitted.run.dataset is project.run.dataset
+            save(workspace, fitted, project.name, project, progress, with_sweeps)

@@ -1,6 +1,6 @@
 """One fit of many, and what is kept of it."""
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -80,10 +80,6 @@ class TrialResult:
 
 
 Results = dict[Trial, TrialResult]
-# What every runner yields, and what it calls while it waits. A heartbeat raises to cancel.
-Finished = Generator[tuple[Trial, TrialResult], None, None]
-Heartbeat = Callable[[], None]
-HEARTBEAT_SECONDS = 0.25
 
 
 def shown_rows(documents: int) -> NDArray[np.intp]:
@@ -115,7 +111,11 @@ class TrialStore:
         results = {}
         for trial in self.finished(trials):
             try:
-                results[trial] = _read(self.store, trial)
+                arrays = self.store.read_arrays(trial.name)
+                names = sorted(name for name in arrays if name.startswith(_SCORE))
+                scores = {name.removeprefix(_SCORE): arrays[name].item() for name in names}
+                kept = arrays["words"], arrays["leading"], arrays["shares"]
+                results[trial] = TrialResult(scores, *kept, arrays["seconds"].item())
             except (SafetensorError, KeyError, ValueError):
                 self.store.remove(trial.name)
         return results
@@ -126,11 +126,3 @@ class TrialStore:
         arrays: dict[str, NDArray[Any]] = {name: np.array([n]) for name, n in numbers.items()}
         arrays.update(words=result.words, leading=result.leading, shares=result.shares)
         self.store.write_arrays(trial.name, arrays)
-
-
-def _read(folder: Store, trial: Trial) -> TrialResult:
-    arrays = folder.read_arrays(trial.name)
-    names = sorted(name for name in arrays if name.startswith(_SCORE))
-    scores = {name.removeprefix(_SCORE): arrays[name].item() for name in names}
-    seconds = arrays["seconds"].item()
-    return TrialResult(scores, arrays["words"], arrays["leading"], arrays["shares"], seconds)

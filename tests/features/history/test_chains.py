@@ -40,15 +40,14 @@ from lantm_core.features.steering.plan import as_parent, ask, waiting_changes
 from lantm_core.features.steering.refitting import refit_project, save, train_draft
 from lantm_core.features.steering.results import excluded_table
 from lantm_core.features.topics import tables
-from lantm_core.features.tuning.project_runs import adopt_cell, run_sweep
 from lantm_core.features.tuning.running import Machines
-from lantm_core.features.tuning.sweeps import tuning_account
+from lantm_core.features.tuning.sweeps import run_sweep, tuning_account
 from lantm_core.ingest.importing import import_corpus
 from lantm_core.project.archive import packed
 from lantm_core.project.drafts import add_draft
 from lantm_core.results.result import Study
 from lantm_core.training.run import split_options
-from tests.support.steering import themed_documents
+from tests.support.steering import adopt_cell, themed_documents
 
 EVERY = themed_documents([40, 40, 70, 60, 10, 40], twins=(0, 1), length=30)
 EVERY["document_type"] = np.where(np.arange(len(EVERY)) % 37, "Article", "Editorial")

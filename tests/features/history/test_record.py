@@ -18,11 +18,10 @@ from lantm_core.core.provenance import CitedWorksRecord, SearchRecord
 from lantm_core.core.topics import Edit
 from lantm_core.features.history.methods import chain_methods, selection_methods
 from lantm_core.features.history.naming import study_name
-from lantm_core.features.history.prisma import FlowDiagram
 from lantm_core.features.history.reproduction import commands, obstacle, reproduction
 from lantm_core.features.history.results import SELECTION
 from lantm_core.features.history.searches import Searched, database_of, searches_of
-from lantm_core.features.history.selection import selection
+from lantm_core.features.history.selection import FlowDiagram, selection
 from lantm_core.features.steering.changes import (
     AddTopic,
     DropRetracted,
@@ -35,16 +34,16 @@ from lantm_core.features.steering.changes import (
 )
 from lantm_core.features.steering.plan import as_parent, ask, waiting_changes
 from lantm_core.features.steering.refitting import go_back, refit_project, save, train_draft
-from lantm_core.features.tuning.project_runs import adopt_cell, measure_stability
 from lantm_core.features.tuning.running import Machines
 from lantm_core.features.tuning.stability import topic_stability
+from lantm_core.features.tuning.sweeps import measure_stability
 from lantm_core.features.tuning.tasks import AdoptTask
 from lantm_core.project.archive import packed
 from lantm_core.project.drafts import add_draft, current_draft
 from lantm_core.project.workspace import Workspace
 from lantm_core.results.result import Study
 from tests.charts.legibility import legible_text
-from tests.support.steering import themed_documents
+from tests.support.steering import adopt_cell, themed_documents
 
 DOCUMENTS = themed_documents([50, 50, 130, 122, 8, 40], twins=(0, 1))
 THEMES = DOCUMENTS.set_index("id")["label"]

@@ -20,10 +20,10 @@ from lantm_core.features.steering.changes import (
 )
 from lantm_core.features.steering.plan import as_parent, ask, waiting_changes
 from lantm_core.features.steering.tasks import RefitTask
-from lantm_core.features.tuning.project_runs import adopt_cell
 from lantm_core.project.drafts import add_draft
 from lantm_core.publish.methods import methods_paragraph
 from tests.support.hostile import HOSTILE_TITLE
+from tests.support.steering import adopt_cell
 
 
 @pytest.fixture(autouse=True)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from lantm_core.core.topics import Edit
-from lantm_core.features.topics.bridges import bridges
+from lantm_core.features.topics.documents import bridges
 from lantm_core.features.topics.flags import topic_flags
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.training.fitting import train_run

@@ -1,9 +1,8 @@
 import numpy as np
 import pytest
 
-from lantm_core.features.map.thinning import documents_inside
 from lantm_core.features.topics import documents
-from lantm_core.features.topics.word_topics import topic_mentions
+from lantm_core.features.topics.documents import topic_mentions
 from tests.support.planted import THEMES
 
 
@@ -14,7 +13,7 @@ def theme_of(topics, number):
 def test_typical_and_most_cited_documents_are_of_the_topics_theme(project):
     run, topics = project.run, project.topics
     for number in topics.numbers:
-        typical = documents.typical_documents(run, topics, number, 5)
+        typical = documents.topic_documents(run, topics, number)[:5]
         cited = documents.most_cited_documents(run.corpus, topics, number, 5)
         assert {THEMES[row % 4] for row in (*typical, *cited)} == {theme_of(topics, number)}
         own = np.sort(run.corpus.cited_in_collection[topics.main_numbers == number])
@@ -36,12 +35,6 @@ def test_search_takes_patterns_literally(run):
 def test_citations_keep_their_direction(run):
     cites, citing = documents.cited_and_citing(run.corpus, 40)
     assert cites.max() < 40 < citing.min()
-
-
-def test_a_lasso_takes_the_points_inside_its_outline_only():
-    positions = np.array([[0.2, 0.2], [0.9, 0.9], [0.1, 0.3], [0.3, 0.1]])
-    triangle = np.array([[0, 0], [1, 0], [0, 1]])
-    assert documents_inside(triangle, positions, np.arange(3)).tolist() == [0, 2]
 
 
 @pytest.mark.parametrize("row", [0, 1])

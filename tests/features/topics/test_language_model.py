@@ -12,8 +12,10 @@ from lantm_core.features.topics.language_model import (
     LanguageModel,
     Server,
     chat_address,
+    proposals,
+    propose_names,
+    topic_question,
 )
-from lantm_core.features.topics.proposals import proposals, propose_names, topic_question
 from lantm_core.project.archive import packed
 from lantm_core.publish.methods import methods_paragraph
 from tests.support.chat import chat_server, completion, naming

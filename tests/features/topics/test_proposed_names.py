@@ -1,7 +1,7 @@
 import pytest
 
 from lantm_core.core.progress import silent
-from lantm_core.features.topics.proposals import proposals
+from lantm_core.features.topics.language_model import proposals
 from lantm_core.ui import jobs, session
 from tests.support.chat import chat_server, naming
 

@@ -6,7 +6,7 @@ import pytest
 
 from lantm_core.core.corpus import Corpus
 from lantm_core.core.settings import TextSettings
-from lantm_core.features.trends.words import typed_words, using, words_by_year
+from lantm_core.features.trends.tables import typed_words, using, words_by_year
 from lantm_core.text import count_words
 
 PAPERS = [

@@ -8,11 +8,10 @@ import pytest
 from lantm_core.core.progress import silent
 from lantm_core.core.topics import Edit
 from lantm_core.features.steering.refitting import refit_project, save
-from lantm_core.features.tuning.project_runs import measure_stability, run_comparison
 from lantm_core.features.tuning.results import COMPARISON, STABILITY
 from lantm_core.features.tuning.running import Machines
 from lantm_core.features.tuning.stability import found_again, resample, topic_stability
-from lantm_core.features.tuning.sweeps import project_comparison
+from lantm_core.features.tuning.sweeps import measure_stability, project_comparison, run_comparison
 from lantm_core.results.computed import Computed
 from lantm_core.results.result import Study
 from lantm_core.training.fitting import train_run

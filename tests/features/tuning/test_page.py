@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from lantm_core.features.tuning.alignment import aligned_frames
-from lantm_core.features.tuning.charts import HeatMap, sweep_lines, topic_splits
+from lantm_core.features.tuning.charts import HeatMap, aligned_frames, sweep_lines, topic_splits
 from lantm_core.features.tuning.sweeps import project_sweep, sweep_store
 from tests.support.browser import wait_until
 

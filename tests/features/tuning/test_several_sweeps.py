@@ -1,10 +1,16 @@
 from lantm_core.core.progress import silent
 from lantm_core.core.settings.sweep import SweepSettings
-from lantm_core.features.tuning.project_runs import adopt_cell, run_sweep
 from lantm_core.features.tuning.running import Machines
-from lantm_core.features.tuning.sweeps import project_sweep, project_sweeps, sweep_store, swept_fits
+from lantm_core.features.tuning.sweeps import (
+    project_sweep,
+    project_sweeps,
+    run_sweep,
+    sweep_store,
+    swept_fits,
+)
 from lantm_core.features.tuning.tasks import SweepTask
 from lantm_core.publish.methods import methods_paragraph
+from tests.support.steering import adopt_cell
 
 
 def test_a_second_sweep_keeps_the_first_and_the_methods_name_both(workspace, swept):

@@ -14,13 +14,13 @@ from lantm_core.features.tuning.experiment import (
     Experiment,
     label_classes,
 )
-from lantm_core.features.tuning.grid import complete_grid
-from lantm_core.features.tuning.project_runs import adopt_cell, run_sweep
 from lantm_core.features.tuning.recommendation import recommend
 from lantm_core.features.tuning.running import Machines
-from lantm_core.features.tuning.sweeps import how_chosen, project_sweep
+from lantm_core.features.tuning.scores import complete_grid
+from lantm_core.features.tuning.sweeps import how_chosen, project_sweep, run_sweep
 from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.project.archive import opened, pack
+from tests.support.steering import adopt_cell
 
 HERE = Machines(workers=1)
 

@@ -31,9 +31,10 @@ from lantm_core.project.project import Project
 from lantm_core.training.run import Run
 from lantm_core.training.topics.edits import LONGEST_NAME
 from lantm_core.ui import jobs, navigation
-from lantm_core.ui.state import forget
+from lantm_core.ui.state import forget, kept
 from lantm_core.ui.widgets import literal, notice
 
+TOPIC_FIELDS = ("new-topic-name", "new-topic-words")
 _WIDTH, _TABLE_WIDTH = 380, 760
 
 
@@ -103,26 +104,24 @@ def _ask_about_losses(owner: Owner, task: FitTask) -> None:
             st.rerun()
 
 
-def exclude_documents(
-    project: Project, rows: ArrayLike, key: str, reason: str = "Off topic", label: str = "Exclude"
-) -> None:
-    """A menu that asks for the reason. `label` is ours, not the user's."""
+def exclude_documents(project: Project, rows: ArrayLike, key: str) -> None:
+    """A menu that asks for the reason."""
     ids, key = _ids(project, rows), fresh_key(project, f"exclude-{key}")
     asked = [one for one in waiting_changes(project) if type(one) is Exclude and one.ids == ids]
     if _offer_take_back(project, asked, "Don't exclude", key):
         return
-    with st.popover(label, icon=":material/block:", key=key, disabled=not ids):
-        typed = _reason_field(reason, key)
+    with st.popover("Exclude", icon=":material/block:", key=key, disabled=not ids):
+        typed = _reason_field(key)
         if st.button(f"Exclude {some(len(ids), 'document')}", type="primary", key=f"{key}-add"):
             propose(project, lambda: Exclude(reason=checked_reason(typed), ids=ids), closing=key)
 
 
-def exclude_topic(project: Project, number: int, key: str = "", label: str = "Exclude") -> None:
+def exclude_topic(project: Project, number: int, key: str = "") -> None:
     """A menu that shows the documents that would go."""
     key = fresh_key(project, f"exclude-topic-{number}-{key}")
     if _offer_take_back(project, _waiting(project, ExcludeTopic, number), "Don't exclude", key):
         return
-    menu = st.popover(label, icon=":material/block:", key=key, on_change="rerun")
+    menu = st.popover("Exclude", icon=":material/block:", key=key, on_change="rerun")
     if menu.open:
         with menu, st.container(width=_TABLE_WIDTH):
             preview_exclusion(project, number, key)
@@ -150,7 +149,7 @@ def preview_exclusion(project: Project, number: int, key: str) -> None:
     )
     ids = _ids(project, np.delete(rows, event.selection.rows))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = _reason_field("Off topic", key)
+        typed = _reason_field(key)
         label = f"Exclude the topic and {some(len(ids), 'document')}"
         if st.button(label, type="primary", key=f"{key}-add", disabled=not ids):
             propose(
@@ -160,12 +159,12 @@ def preview_exclusion(project: Project, number: int, key: str) -> None:
             )
 
 
-def split_topic(project: Project, number: int, key: str = "", label: str = "Split") -> None:
+def split_topic(project: Project, number: int, key: str = "") -> None:
     """A menu that shows both halves first."""
     key = fresh_key(project, f"split-{number}-{key}")
     if _offer_take_back(project, _waiting(project, Split, number), "Don't split", key):
         return
-    menu = st.popover(label, icon=":material/call_split:", key=key, on_change="rerun")
+    menu = st.popover("Split", icon=":material/call_split:", key=key, on_change="rerun")
     if menu.open:
         with menu:
             if show_halves(project, number) and st.button("Split it so", type="primary"):
@@ -190,12 +189,10 @@ def show_halves(project: Project, number: int) -> bool:
     return True
 
 
-def drop_words(
-    project: Project, words: Sequence[str], key: str = "", label: str = "Drop words"
-) -> None:
+def drop_words(project: Project, words: Sequence[str], key: str) -> None:
     """A menu of `words`, all chosen to begin with."""
     key = fresh_key(project, f"drop-words-{key}")
-    with st.popover(label, icon=":material/backspace:", key=key):
+    with st.popover("Drop words", icon=":material/backspace:", key=key):
         button = st.container()  # above the list, which covers what is below it while it is open
         chosen = st.multiselect("Words to drop", words, words, key=f"{key}-words", width=_WIDTH)
         if button.button("Drop these words", type="primary", key=f"{key}-add", disabled=not chosen):
@@ -232,32 +229,32 @@ def waiting_link(project: Project) -> None:
         )
 
 
-def add_topic(
-    project: Project,
-    key: str,
-    name: str = "",
-    words: Sequence[str] = (),
-    rows: ArrayLike = (),
-    label: str = "Make a topic",
-) -> None:
-    """A menu that asks for a name and words. With `rows`, it grows from those documents too."""
-    ids = _ids(project, rows)
-    key = fresh_key(project, f"add-topic-{key}-{hash((name, *words))}")
-    with st.popover(label, icon=":material/add_circle:", key=key):
+def add_topic(project: Project, key: str, rows: ArrayLike, name: str = "") -> None:
+    """A menu that asks for a name and words. The topic grows from those and from `rows`."""
+    ids, key = _ids(project, rows), fresh_key(project, f"add-topic-{key}-{hash(name)}")
+    with st.popover("Make a topic", icon=":material/add_circle:", key=key):
         if ids:
             literal(f"The topic grows from these {len(ids):,} documents, and any words you give.")
         name = st.text_input(
             "Name of the topic", name[:LONGEST_NAME], LONGEST_NAME, f"{key}-name", width=_WIDTH
         )
         typed = st.text_input(
-            "Its words",
-            ", ".join(words),
-            key=f"{key}-words",
-            placeholder="Separate with commas",
-            width=_WIDTH,
+            "Its words", key=f"{key}-words", placeholder="Separate with commas", width=_WIDTH
         )
         if st.button("Add the topic", type="primary", key=f"{key}-add"):
             propose(project, lambda: new_topic(name, entries(typed), ids), closing=key)
+
+
+def topic_fields(owner: Owner) -> tuple[str, tuple[str, ...]]:
+    name = st.text_input(
+        "Name of the topic", max_chars=LONGEST_NAME, **kept(owner, TOPIC_FIELDS[0])
+    )
+    typed = st.text_input(
+        "A few words that its authors would use",
+        placeholder="Separate with commas",
+        **kept(owner, TOPIC_FIELDS[1]),
+    )
+    return name, entries(typed)
 
 
 @cached
@@ -265,8 +262,8 @@ def _word_columns(run: Run) -> dict[str, int]:
     return {word: column for column, word in enumerate(run.vocabulary.words)}
 
 
-def _reason_field(reason: str, key: str) -> str:
-    return st.text_input("Reason, for the methods", reason, LONGEST_REASON, f"{key}-reason")
+def _reason_field(key: str) -> str:
+    return st.text_input("Reason, for the methods", "Off topic", LONGEST_REASON, f"{key}-reason")
 
 
 def _waiting(project: Project, kind: type[ExcludeTopic | Split], number: int) -> list[Change]:

@@ -9,8 +9,12 @@ from lantm_core.features.steering.changes import AddTopic, DropRetracted
 from lantm_core.features.steering.inheritance import are_alike
 from lantm_core.features.steering.plan import check_names, waiting_changes
 from lantm_core.features.steering.seeds import new_topic
-from lantm_core.features.steering.view.asking import TOPIC_FIELDS, topic_fields
-from lantm_core.features.steering.view.controls import confirm_losses, list_changes
+from lantm_core.features.steering.view.controls import (
+    TOPIC_FIELDS,
+    confirm_losses,
+    list_changes,
+    topic_fields,
+)
 from lantm_core.features.train.tasks import LAST_PROJECT, TrainTask
 from lantm_core.ingest.exclusions import retracted, retraction_warning
 from lantm_core.project.drafts import Draft

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from lantm_core.core.errors import LantmError
-from lantm_core.core.topics import Edit, describe_edits
+from lantm_core.core.topics import SUGGESTED, Edit, describe_edits
+from lantm_core.features.steering.plan import as_parent
 from lantm_core.project.project import Project
-from lantm_core.training.topics.edits import LONGEST_NAME, LONGEST_NOTE, replay
-from lantm_core.training.topics.names import check_names_differ
+from lantm_core.training.topics.edits import LONGEST_NAME, LONGEST_NOTE
+from lantm_core.training.topics.names import check_names_differ, other_names
 from lantm_core.training.topics.similarity import nearest_topics
 from lantm_core.ui.widgets import literal, notice
 
@@ -45,42 +45,41 @@ def undo_button(project: Project) -> None:
 
 
 def name_field(project: Project, number: int) -> None:
-    topics, key = project.topics, _field_key(project, "rename", number)
-    st.text_input(
-        "Name",
-        topics.names[topics.column(number)],
-        max_chars=LONGEST_NAME,
-        key=key,
-        icon=":material/edit:",
-        label_visibility="collapsed",
-        placeholder="Leave empty for the default name",
-        on_change=lambda: apply(
-            project, Edit(action="rename", topics=(number,), name=st.session_state[key])
-        ),
-    )
+    name = project.topics.names[project.topics.column(number)]
+    hint, options = "Leave empty for the default name", _saving(project, "rename", number)
+    st.text_input("Name", name, LONGEST_NAME, icon=":material/edit:", placeholder=hint, **options)
 
 
 def note_field(project: Project, number: int) -> None:
-    topics, key = project.topics, _field_key(project, "note", number)
-    st.text_input(
-        "Note",
-        topics.notes[topics.column(number)],
-        max_chars=LONGEST_NOTE,
-        key=key,
-        icon=":material/notes:",
-        label_visibility="collapsed",
-        placeholder="Add a note: what this topic is about, or what to check",
-        on_change=lambda: apply(
-            project, Edit(action="note", topics=(number,), name=st.session_state[key])
-        ),
-    )
+    note = project.topics.notes[project.topics.column(number)]
+    hint = "Add a note: what this topic is about, or what to check"
+    options = _saving(project, "note", number)
+    st.text_input("Note", note, LONGEST_NOTE, icon=":material/notes:", placeholder=hint, **options)
+
+
+def other_names_menu(project: Project, number: int) -> None:
+    key = fresh_key(project, f"other-names-{number}")
+    with st.popover("Other names", key=f"{key}-menu", on_change="rerun") as menu:
+        if menu.open:  # the phrases are read only when they are wanted
+            st.selectbox(
+                "Call it",
+                other_names(project.run, project.topics, number),
+                None,
+                key=key,
+                width=460,
+                on_change=lambda: apply(project, suggested_name(number, st.session_state[key])),
+            )
+
+
+def suggested_name(number: int, name: str) -> Edit:
+    return Edit(action="rename", topics=(number,), name=name, named_by=SUGGESTED)
 
 
 def merge_menu(project: Project, number: int) -> None:
     """Merge one topic with others, which are offered nearest first."""
     others = nearest_topics(project.topics, number, count=len(project.topics))
     with st.popover("Merge", icon=":material/merge:", key=fresh_key(project, "merge-menu")):
-        buttons = above_list()
+        buttons = st.container(horizontal=True)  # above the list, which covers what is below it
         chosen = choose(project, "Merge this topic with", list(others))
         with buttons:
             merge = Edit(action="merge", topics=(number, *chosen))
@@ -90,7 +89,7 @@ def merge_menu(project: Project, number: int) -> None:
 def tidy_menu(project: Project) -> None:
     """Merge or hide several topics at once."""
     with st.popover("Merge or hide", icon=":material/merge:", key=fresh_key(project, "tidy-menu")):
-        buttons = above_list()
+        buttons = st.container(horizontal=True)
         chosen = choose(project, "Topics to merge or hide", project.topics.numbers)
         with buttons:
             merge, hide = Edit(action="merge", topics=chosen), Edit(action="hide", topics=chosen)
@@ -100,16 +99,10 @@ def tidy_menu(project: Project) -> None:
 
 
 def hidden_topics(project: Project) -> None:
-    groups = replay(project.edits, len(project.run.fit.phi))
     with st.container(horizontal=True):
-        for number in (number for number, group in groups.items() if group.hidden):
+        for number in as_parent(project).hidden:
             show = Edit(action="show", topics=(number,))
             edit_button(project, f"Show hidden topic {number}", show, icon=":material/visibility:")
-
-
-def above_list() -> DeltaGenerator:
-    """A place for buttons. The list stays open for more choices, and covers what is below it."""
-    return st.container(horizontal=True)
 
 
 def choose(project: Project, label: str, numbers: Sequence[int]) -> tuple[int, ...]:
@@ -148,10 +141,15 @@ def _noting_refusal() -> Iterator[None]:
         st.session_state["refused-edit"] = str(error)
 
 
-def _field_key(project: Project, action: str, number: int) -> str:
-    """It changes only with this field's own edits, so that saving a name doesn't empty a note."""
+def _saving(project: Project, action: Literal["rename", "note"], number: int) -> dict[str, Any]:
+    """A field's key changes only with its own edits, so that saving a name doesn't empty a note."""
     own = (e for e in project.edits if number in e.topics and e.action in (action, "merge"))
-    return f"{action}-{number}-{project.id}-{hash(tuple(own))}"
+    key = f"{action}-{number}-{project.id}-{hash(tuple(own))}"
+
+    def save() -> None:
+        apply(project, Edit(action=action, topics=(number,), name=st.session_state[key]))
+
+    return {"key": key, "on_change": save, "label_visibility": "collapsed"}
 
 
 def fresh_key(project: Project, name: str) -> str:
