@@ -2,7 +2,7 @@
 
 import warnings
 import weakref
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from os import PathLike
 from pathlib import Path
@@ -10,7 +10,6 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
-from lantm_core.core.corpus import Corpus
 from lantm_core.core.history import History
 from lantm_core.core.progress import Progress, silent
 from lantm_core.core.scratch import scratch_folder
@@ -30,7 +29,7 @@ from lantm_core.features.steering.plan import as_parent
 from lantm_core.features.steering.refitting import refit_project, save, with_added
 from lantm_core.features.steering.results import excluded_table
 from lantm_core.features.topics import tables
-from lantm_core.features.tuning.project_runs import measure_stability
+from lantm_core.features.tuning.sweeps import measure_stability
 from lantm_core.ingest.importing import import_corpus
 from lantm_core.project.archive import opened
 from lantm_core.project.project import Project
@@ -169,23 +168,17 @@ class TopicModel:
 
 
 def train(
-    documents: Inputs,
-    links: Inputs = None,
-    *,
-    progress: Progress = silent,
-    imported: Callable[[], Corpus] | None = None,
-    **settings: Any,
+    documents: Inputs, links: Inputs = None, *, progress: Progress = silent, **settings: Any
 ) -> TopicModel:
     """Train on files, folders or DataFrames. `settings` are the flags of `lantm train`.
 
     Bad input raises `LantmError`. `progress` is called with `.stage`, `.done` and `.total`.
-    `imported` is for the command: it waits for an import of `documents` that has begun elsewhere.
     """
     read_synonyms(settings)
     steering = {name: settings.pop(name) for name in FIRST_FIT if name in settings}
     importing, run_settings = split_options(settings)
     files = as_inputs(documents)
-    corpus = imported() if imported else import_corpus(files, as_inputs(links), importing, progress)
+    corpus = import_corpus(files, as_inputs(links), importing, progress)
     flags = Flags(steering, with_added(corpus, steering, progress).sorted_by_id())
     history, count = History().adding(flags.changes()), len(corpus.report.files)
     fitted = first_fit(flags.corpus, run_settings, history, progress, imported=count)

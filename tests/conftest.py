@@ -6,8 +6,8 @@ import pytest
 
 from lantm_core.core.settings import ImportSettings, TextSettings
 from lantm_core.core.settings.sweep import SweepSettings
-from lantm_core.features.tuning.project_runs import run_sweep
 from lantm_core.features.tuning.running import Machines
+from lantm_core.features.tuning.sweeps import run_sweep
 from lantm_core.ingest.importing import import_corpus
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.project.workspace import Workspace

@@ -10,7 +10,7 @@ from typing import Any
 import click
 
 from lantm_core.core.errors import LantmError
-from lantm_core.core.process import collect_garbage_rarely
+from lantm_core.core.process import collect_garbage_rarely, use_one_blas_thread
 
 # Where each command is, and its line in the help.
 _COMMANDS = {
@@ -84,3 +84,4 @@ class _LazyGroup(click.Group):
 def main() -> None:
     """Find the themes in a collection of linked documents."""
     collect_garbage_rarely()
+    use_one_blas_thread()

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Callable
 from dataclasses import replace
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,8 @@ DEFAULT = LANTM
 QUICKEST = NMF
 # What a model of links is compared with. One that is not in MODELS needs only a `fit`.
 BASELINES = {model.name: model for model in (NMF, LDA)}
+# Set only by `fitting_in_second_process`.
+fit_elsewhere: Callable[[str, Dataset, ModelSettings, Progress], TopicFit] | None = None
 
 # By default torch's threads spin for so long that one other busy program slows a fit tenfold.
 os.environ.setdefault("GOMP_SPINCOUNT", "2000")
@@ -53,13 +56,25 @@ def fit(
     shared: dict[Any, Any] | None = None,
 ) -> TopicFit:
     """Fits on one dataset that are given the same `shared` dict reuse its graphs and SVD."""
-    from lantm_core.models.device import on_a_working_device
+    code = describe(settings).code
+    if fit_elsewhere:
+        return fit_elsewhere(code, dataset, settings, progress)
+    return fit_with(code, dataset, settings, progress, shared)
 
-    code = import_module(describe(settings).code)
+
+def fit_with(
+    code: str,
+    dataset: Dataset,
+    settings: ModelSettings,
+    progress: Progress,
+    shared: dict[Any, Any] | None = None,
+) -> TopicFit:
+    """In this process, by the module that a description names as its `code`."""
+    from lantm_core.models.device import on_a_working_device
 
     def fit_on(device: str) -> TopicFit:
         on_device = settings.model_copy(update={"device": device})
-        fitted: TopicFit = code.fit(dataset, on_device, progress, shared)
+        fitted: TopicFit = import_module(code).fit(dataset, on_device, progress, shared)
         return fitted
 
     troubles: list[str] = []

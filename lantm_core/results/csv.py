@@ -28,21 +28,31 @@ def write_csv(table: pd.DataFrame, target: Path | IO[bytes]) -> None:
 def _lines(table: pd.DataFrame) -> bytes:
     if table.empty:
         return b""
-    cells = [_cells(column).fill_null("") for _, column in table.items()]
-    lines = pc.binary_join_element_wise(*cells, ",")
-    lines = pc.if_else(pc.equal(lines, ""), '""', lines)  # or readers would skip the row
-    lines = lines.combine_chunks() if isinstance(lines, pa.ChunkedArray) else lines
+    cells = [_cells(column) for _, column in table.items()]
+    lines = pc.binary_join_element_wise(*cells, ",", null_handling="replace")
+    if len(cells) == 1:
+        lines = pc.if_else(pc.equal(lines, ""), '""', lines)  # or readers would skip the row
     text = pc.binary_join(pa.ListArray.from_arrays([0, len(lines)], lines), "\r\n")[0]
     return bytes(text.as_buffer()) + b"\r\n"
 
 
 def _cells(column: pd.Series) -> pa.Array:
     if column.dtype.kind in "iuf":
-        return pa.array(column).cast(pa.string())
+        return _strings(column)
     written = column.astype("str")
-    text = pa.array(written if _holds_numbers(column) else guard(written)).cast(pa.string())
-    quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
-    return pc.if_else(pc.match_substring_regex(text, r'[",\r\n]'), quoted, text)
+    text = _strings(written if _holds_numbers(column) else guard(written))
+    # One search of all the bytes is far quicker than one of each cell, and most columns pass it.
+    found = list(filter(bytes(text.buffers()[2] or b"").__contains__, (b'"', b",", b"\r", b"\n")))
+    if not found:
+        return text
+    quotes = pc.if_else(pc.match_substring_regex(text, r'[",\r\n]'), '"', "")
+    text = pc.replace_substring(text, '"', '""') if b'"' in found else text
+    return pc.binary_join_element_wise(quotes, text, quotes, "")
+
+
+def _strings(column: pd.Series) -> pa.Array:
+    """In one piece, and without the rest of any table that it is cut from."""
+    return pa.concat_arrays(pa.chunked_array(pa.array(column)).chunks).cast(pa.string())
 
 
 def csv_bytes(table: pd.DataFrame) -> bytes:

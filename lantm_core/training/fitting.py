@@ -87,9 +87,11 @@ def fit_run(
     chosen = with_encoder(settings.model, corpus).for_language(vocabulary.language)
     settings = settings.changed(model=chosen)
     progress(Step("Starting the model"))
-    fit = models.fit(dataset, settings.model, progress)
-    with ThreadPoolExecutor(1) as beside:  # suggesting leaves the interpreter mostly free
-        naming = beside.submit(_named, corpus, vocabulary, dataset, fit)
+    with ThreadPoolExecutor(2) as beside:  # only naming needs the interpreter throughout
+        finding = beside.submit(find_clusters, dataset, settings.model.topics)
+        fit = models.fit(dataset, settings.model, progress)
+        naming = beside.submit(lambda: _named(corpus, vocabulary, fit, finding.result()))
+        diagnosis = beside.submit(fit_warnings, dataset, fit)
         suggestions = suggest_links(corpus, dataset, fit, progress)
         progress(Step("Finding subtopics and names"))
         names, clusters = naming.result()
@@ -99,7 +101,7 @@ def fit_run(
         metrics=_metrics(dataset, fit),
         warnings=[
             *fit.warnings,
-            *fit_warnings(dataset, fit),
+            *diagnosis.result(),
             *language_warnings(corpus, vocabulary, fit, settings.model),
             *_warnings(corpus, dataset, fit),
         ],
@@ -110,10 +112,9 @@ def fit_run(
 
 
 def _named(
-    corpus: Corpus, vocabulary: Vocabulary, dataset: Dataset, fit: TopicFit
+    corpus: Corpus, vocabulary: Vocabulary, fit: TopicFit, clusters: Clusters
 ) -> tuple[tuple[str, ...], Clusters]:
     """The topics' names, and the subtopics with theirs."""
-    clusters = find_clusters(dataset, len(fit.phi))
     namer = Namer(corpus, vocabulary, fit, clusters)
     return namer.distinct_names([(k + 1,) for k in range(len(fit.phi))]), namer.named(clusters)
 

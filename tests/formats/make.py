@@ -18,8 +18,8 @@ from lantm_core.features.outcome.marks import Marks
 from lantm_core.features.screening.stored import changing_review, enter_in_history
 from lantm_core.features.steering.refitting import save, train_draft
 from lantm_core.features.topics.human_check import answer, next_question
-from lantm_core.features.tuning.project_runs import adopt_cell, measure_stability, run_sweep
 from lantm_core.features.tuning.running import Machines
+from lantm_core.features.tuning.sweeps import measure_stability, run_sweep
 from lantm_core.project.archive import pack
 from lantm_core.project.drafts import add_draft
 from lantm_core.project.project import FORMAT_VERSION
@@ -28,6 +28,7 @@ from lantm_core.training.fitting import train_run
 from lantm_core.training.run import split_options
 from tests.support.field import with_details
 from tests.support.planted import planted_corpus
+from tests.support.steering import adopt_cell
 
 MODELS = ("lantm", "lantm-paper", "na-we-slda", "lda")
 NEW = pd.DataFrame({"text": ["oceana oceanb oceanc planeta", "gardena gardenb enginea"]})

@@ -16,9 +16,8 @@ from lantm_core import models
 from lantm_core.core.settings.sweep import SweepSettings
 from lantm_core.features.history.reproduction import reproduction
 from lantm_core.features.train.tasks import TrainTask
-from lantm_core.features.tuning.project_runs import run_sweep
 from lantm_core.features.tuning.running import Machines
-from lantm_core.features.tuning.sweeps import project_sweep
+from lantm_core.features.tuning.sweeps import project_sweep, run_sweep
 from lantm_core.project.archive import opened
 from lantm_core.project.drafts import add_draft
 from lantm_core.ui import jobs

@@ -84,7 +84,7 @@ def test_vectors_of_another_language_are_refused(tmp_path):
 
 @pytest.mark.parametrize("source", ["glove.txt", "data/glove.txt", "/no/such/folder", "~nobody0/x"])
 def test_a_mistyped_path_is_not_sent_to_the_hub(source, monkeypatch):
-    monkeypatch.setattr(hub, "hf_hub_download", None)
+    monkeypatch.setattr(hub.hf, "hf_hub_download", None)
     with pytest.raises(VectorsError, match="no file or folder"):
         word_vectors(source, ["tree"])
 
@@ -104,7 +104,7 @@ def test_a_closed_model_is_told_from_a_failed_download(monkeypatch, kind, cause)
     def download(name, file, **options):
         raise kind("401", response=Mock(headers={}))
 
-    monkeypatch.setattr(hub, "hf_hub_download", download)
+    monkeypatch.setattr(hub.hf, "hf_hub_download", download)
     with pytest.raises(VectorsError, match=f"{cause}.*hf auth login"):
         hub.model_folder("owner/model", silent)
 
@@ -119,7 +119,7 @@ def test_a_download_shows_its_size_and_can_be_cancelled(monkeypatch):
         if step.total:
             raise CancelledError(step.stage, step.done)
 
-    monkeypatch.setattr(hub, "hf_hub_download", download)
+    monkeypatch.setattr(hub.hf, "hf_hub_download", download)
     with pytest.raises(CancelledError, match=r"\(91 MB\)', 1000000"):
         hub.model_folder("owner/model", progress)
 

@@ -119,8 +119,9 @@ def test_the_one_coherence_is_that_of_run_json(project):
 
 def test_the_paragraph_tells_how_the_setting_was_chosen_and_how_stable_it_is(workspace, project):
     from lantm_core.core.settings.sweep import SweepSettings
-    from lantm_core.features.tuning.project_runs import adopt_cell, measure_stability, run_sweep
     from lantm_core.features.tuning.running import Machines
+    from lantm_core.features.tuning.sweeps import measure_stability, run_sweep
+    from tests.support.steering import adopt_cell
 
     grid = SweepSettings(xi=(0.5,), topics=(3, 4), seeds=1, stability=False)
     run_sweep(project, grid, Machines(workers=1))

@@ -14,10 +14,10 @@ from lantm_core.cli.options import (
     protect_inputs,
     settings_options,
 )
-from lantm_core.cli.results import print_results, write_results
+from lantm_core.cli.results import loading_model, print_results, write_results
 from lantm_core.core.settings import ImportSettings, TextSettings
 from lantm_core.features.steering.command import steering_options
-from lantm_core.models import settings_classes
+from lantm_core.models import DEFAULT, settings_classes
 
 
 @click.command("train")
@@ -36,14 +36,13 @@ def command(
     files: tuple[Path, ...], links: tuple[Path, ...], out: Path, stability: bool, **options: Any
 ) -> None:
     """Train a topic model on FILES: tables, database exports, folders or zips."""
-    from lantm_core.features.data.ahead import importing_ahead
-    from lantm_core.results.folder import RUN
-
-    protect_inputs(out, folder_of=RUN)
+    chosen = given(options)
     with progress_bar() as progress:
-        with importing_ahead(files, links, chosen := given(options), progress) as imported:
-            from lantm_core.api import train  # loads while the other process reads the files
+        with loading_model(chosen.get("model", DEFAULT.name), [*files, *links], stability):
+            from lantm_core.api import train
+            from lantm_core.results.folder import RUN
 
-            model = train(files, links, progress=progress, imported=imported, **chosen)
+            protect_inputs(out, folder_of=RUN)
+            model = train(files, links, progress=progress, **chosen)
         write_results(model, out, stability, progress)
     print_results(model, out)

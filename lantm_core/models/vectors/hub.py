@@ -12,14 +12,7 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
-from huggingface_hub.errors import (
-    EntryNotFoundError,
-    GatedRepoError,
-    RemoteEntryNotFoundError,
-    RepositoryNotFoundError,
-)
-from tqdm import tqdm
+import huggingface_hub as hf  # it loads its parts on first use, and most trainings use none
 
 from lantm_core.core.errors import CancelledError, LantmError
 from lantm_core.core.progress import Progress, Step
@@ -65,7 +58,7 @@ def version(source: str) -> str:
 def downloaded_folder(name: str) -> Path | None:
     """Where the model lies, if it is on this machine already. Uses no network."""
     with suppress(OSError, ValueError):
-        paths = [hf_hub_download(name, file, local_files_only=True) for file in _FILES]
+        paths = [hf.hf_hub_download(name, file, local_files_only=True) for file in _FILES]
         return Path(paths[-1]).parent
     return None
 
@@ -94,10 +87,12 @@ def encoder_folder(source: str, progress: Progress) -> Path:
 
 def _fetch(name: str, folder: Path, file: str) -> bool:
     """Whether the model has such a file. The hub's cache also remembers those that it lacks."""
-    if try_to_load_from_cache(name, file, revision=folder.name) is None:
+    from huggingface_hub.errors import EntryNotFoundError
+
+    if hf.try_to_load_from_cache(name, file, revision=folder.name) is None:
         with _explaining(name):
             try:
-                hf_hub_download(name, file, revision=folder.name)
+                hf.hf_hub_download(name, file, revision=folder.name)
             except EntryNotFoundError as error:  # a mirror's 404 arrives as a failed connection
                 answer = getattr(error, "response", getattr(error.__cause__, "response", None))
                 if answer is None or answer.status_code != 404:
@@ -106,6 +101,8 @@ def _fetch(name: str, folder: Path, file: str) -> bool:
 
 
 def _download(name: str, progress: Progress) -> Path:
+    from tqdm import tqdm
+
     class Bar(tqdm):
         def __init__(self, **options: Any) -> None:
             super().__init__(**options | {"file": StringIO(), "disable": False})
@@ -118,25 +115,27 @@ def _download(name: str, progress: Progress) -> Path:
 
     progress(Step("Asking Hugging Face for the language model"))
     with _explaining(name):
-        paths = [hf_hub_download(name, file, tqdm_class=Bar) for file in _FILES]
+        paths = [hf.hf_hub_download(name, file, tqdm_class=Bar) for file in _FILES]
     return Path(paths[-1]).parent
 
 
 @contextmanager
 def _explaining(name: str) -> Iterator[None]:
+    from huggingface_hub import errors
+
     try:
         yield
-    except GatedRepoError:
+    except errors.GatedRepoError:
         raise VectorsError(
             f"The model {name} is gated. Accept its terms on its Hugging Face page, and sign in "
             "on this machine with `hf auth login`."
         ) from None
-    except RepositoryNotFoundError:  # the answer is the same for a private one
+    except errors.RepositoryNotFoundError:  # the answer is the same for a private one
         raise VectorsError(
             f"Hugging Face has no public model {name}. Check its name. If it is private, sign in "
             "on this machine with `hf auth login`."
         ) from None
-    except RemoteEntryNotFoundError:
+    except errors.RemoteEntryNotFoundError:
         raise VectorsError(
             f"The model {name} can't be used, since it lacks one of {', '.join(_FILES)}."
         ) from None

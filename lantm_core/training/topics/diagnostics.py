@@ -3,7 +3,6 @@
 import numpy as np
 import scipy.sparse as sp
 from numpy.typing import NDArray
-from scipy.sparse.csgraph import connected_components
 
 from lantm_core import models
 from lantm_core.core.dataset import Dataset
@@ -22,6 +21,8 @@ def has_evidence(dataset: Dataset, fit: TopicFit) -> NDArray[np.bool_]:
     worded = np.diff(dataset.counts.indptr) > 0
     if worded.all():
         return worded
+    from scipy.sparse.csgraph import connected_components  # slow to load, and seldom needed
+
     _, component = connected_components(dataset.graph, directed=False)
     evident = np.isin(component, component[worded])
     evident[~worded] &= np.abs(fit.theta[~worded] - fit.text_theta[~worded]).max(axis=1) > 1e-6

@@ -54,7 +54,7 @@ def find_clusters(dataset: Dataset, topics: int) -> Clusters:
         return Clusters(np.full(len(dataset), NO_TOPIC), (), ())
     rows = np.sort(rng.permutation(worded)[:_SAMPLE])
     sample, links = texts[rows], _averaging(dataset.graph[rows][:, rows])
-    with threadpool_limits(1):  # k-means would magnify the rounding of other thread counts
+    with threadpool_limits(1, "blas"):  # k-means would magnify the rounding of other thread counts
         points = _lsa(sample, rng)
         points = _unit(points + _LINKS_IN_LSA * (links @ points))
         main = _k_means(points, round(_TRIED * count), rng)

@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -10,8 +9,6 @@ from click.testing import CliRunner
 
 from lantm_core.cli import main
 from lantm_core.core.errors import LantmError
-from lantm_core.core.settings import ImportSettings
-from lantm_core.features.data import ahead
 from lantm_core.ingest.importing import import_corpus
 from tests.support import papers
 from tests.support.papers import PAPERS
@@ -50,24 +47,6 @@ def test_the_folder_of_an_import_keeps_the_works_that_its_documents_cite(write, 
     (out / "outside_citations.csv").write_text("id;work\n")
     with pytest.raises(LantmError, match=r"outside_citations\.csv in out"):
         import_corpus([out])
-
-
-def test_a_second_process_imports_what_this_one_would(write, monkeypatch):
-    monkeypatch.setattr(ahead, "WORTHWHILE_BYTES", range(10**6))
-    monkeypatch.setattr(ahead, "thread_count", lambda: 2)
-    monkeypatch.setattr(ahead, "sys", SimpleNamespace(executable=sys.executable, modules={}))
-    files, steps = [write("s.csv", papers.scopus_csv()), write("t.csv", THIN)], []
-    with ahead.importing_ahead(files, [], {"label": "colour", "topics": 2}, steps.append) as wait:
-        there, here = wait(), import_corpus(files, [], ImportSettings(label="colour"))
-    assert there.report == here.report
-    for table in "documents", "links", "outside_works", "outside_citations":
-        pd.testing.assert_frame_equal(getattr(there, table), getattr(here, table))
-    assert "Matching references" in {step.stage for step in steps}
-    with (
-        ahead.importing_ahead([write("é.csv", "")], [], {}, steps.append) as wait,
-        pytest.raises(LantmError, match=r"é\.csv can't be read"),
-    ):
-        wait()
 
 
 def test_bad_input_exits_with_2_and_leaves_the_folder_alone(write):
