@@ -18,7 +18,7 @@ from lantm_core.core.topics import Topics
 
 
 class Page(NamedTuple):
-    """section: of the menu, or "" for a page that opens from others.
+    """section: of the menu, or "" for a page that opens from the sidebar's foot.
     then: the page that its foot leads on to, once there are topics. Pages whose step can fail
     lead on themselves.
     """
@@ -40,13 +40,10 @@ PAGES = {
     "map": Page("Explore", "Map", "hub", "See which documents lie close together.", "trends"),
     "trends": Page("Explore", "Trends", "trending_up", "See what rises and fades.", "links"),
     "links": Page("Explore", "Links", "add_link", "Find missed papers and citations.", "tune"),
-    "tune": Page("Go further", "Tune", "tune", "Check that the topics are stable.", "export"),
-    "outcome": Page("Go further", "Outcome", "target", "See which topics predict it.", "export"),
-    "new_documents": Page(
-        "Go further", "New documents", "note_add", "Place other texts.", "export"
-    ),
-    "export": Page("Keep", "Export", "download", "Take away a draft of your paper."),
-    "projects": Page("Keep", "Projects", "folder_open", "Open or download your projects."),
+    "tune": Page("Finish", "Tune", "tune", "Check that the topics are stable.", "export"),
+    "outcome": Page("Finish", "Outcome", "target", "See which topics predict it.", "export"),
+    "export": Page("Finish", "Export", "download", "Take away a draft of your paper."),
+    "projects": Page("", "Projects", "folder_open", "Open or download your projects."),
     "document": Page("", "Document", "search", "Find a document."),
 }
 
@@ -66,10 +63,10 @@ def sections(is_supervised: bool) -> dict[str, list[st.Page]]:
     grouped: dict[str, list[st.Page]] = {}
     for name, entry in PAGES.items():
         listed = page(name, is_listed=name != "outcome" or is_supervised)
-        grouped.setdefault(entry.section or "Keep", []).append(listed)
+        grouped.setdefault(entry.section or "Finish", []).append(listed)
     # Streamlit serves its default page at / only, and /data must work too.
     home = st.Page(lambda: go("data"), title="Home", default=True, visibility="hidden")
-    grouped["Keep"].append(home)
+    grouped["Finish"].append(home)
     return grouped
 
 

@@ -53,6 +53,8 @@ def _sidebar(project: Project | None) -> None:
             f'<div class="lantm-project"><small>Open project</small><b>{escape(project.name)}</b>'
             f"<small>{' · '.join(facts)}</small></div>"
         )
+    navigation.link("projects", "Projects")
+    if project:
         navigation.link("document", "Find a document")
         steering.waiting_link(project)
     jobs.show_activity()

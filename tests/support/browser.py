@@ -121,7 +121,7 @@ class Visitor:
 
     def visit(self, title):
         """Switch pages by the sidebar, as a user does."""
-        self.page.get_by_test_id("stSidebarNav").get_by_text(title, exact=True).click()
+        self.page.get_by_test_id("stSidebar").locator("a").get_by_text(title, exact=True).click()
         self.settle()
 
     def settle(self):

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from lantm_core.project.drafts import add_draft, current_draft
-from lantm_core.ui import jobs
+from lantm_core.ui import jobs, navigation
 
 PAGES = sorted(path.stem for path in Path(__file__).parents[2].glob("pages/*.py"))
 
@@ -19,6 +19,12 @@ def test_a_page_with_nothing_to_show_says_what_to_do(open_page, name):
     app = open_page(name)
     assert "lantm-empty" in shown(app)
     assert [link.proto.page for link in app.main.get("page_link")] == ["data"]
+
+
+def test_the_menu_has_ten_pages_and_projects_can_be_reached_without_one(open_page):
+    listed = [name for name, page in navigation.PAGES.items() if page.section and name != "outcome"]
+    assert len(listed) == 10 and sorted(navigation.PAGES) == PAGES
+    assert [link.proto.page for link in open_page("data").sidebar.get("page_link")] == ["projects"]
 
 
 def test_with_documents_but_no_topics_a_page_leads_to_train(open_page, workspace, run):

@@ -1,4 +1,4 @@
-"""The New documents page: ask for texts, then show each one's topics, place and papers to cite."""
+"""New documents, on Topics: ask for texts, then show each one's topics, place and papers to cite."""
 
 from functools import partial
 
@@ -35,6 +35,8 @@ _PLACED_BY = 5
 
 
 def new_documents_page(project: Project) -> None:
+    lead = "See where other texts belong, and what they should cite. Your topics stay as they are."
+    literal(lead, "caption")
     job = jobs.latest(PredictionTask, project=project.id)
     _ask_for_documents(project, busy=job is not None and job.active)
     if job and job.state == "failed":  # and the result before it must not pass for its own

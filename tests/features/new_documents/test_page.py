@@ -9,11 +9,16 @@ from lantm_core.ui import jobs
 from tests.support.explored import html
 
 
+@pytest.fixture(autouse=True)
+def chosen_view(project):
+    project.memory.update({"topics-view": "New documents"})
+
+
 def test_a_pasted_text_is_placed_and_a_failed_upload_leaves_no_old_result(
     open_page, workspace, project, monkeypatch
 ):
     PredictionTask(project=project.id, text="oceana oceanb oceanc").run(workspace, silent)
-    page = open_page("new_documents")
+    page = open_page("topics")
     assert html(page).count("data-document") == 10
     assert (len(page.get("plotly_chart")), len(page.get("download_button"))) == (1, 3)
 
@@ -30,6 +35,6 @@ def test_a_pasted_text_is_placed_and_a_failed_upload_leaves_no_old_result(
 
 def test_a_text_with_too_little_evidence_shows_only_why(open_page, workspace, project):
     PredictionTask(project=project.id, text="stained glass").run(workspace, silent)
-    text = html(open_page("new_documents"))
+    text = html(open_page("topics"))
     assert "lantm-warning" in text
-    assert "data-topic" not in text and "data-document" not in text
+    assert "share-bars" not in text and "data-document" not in text

@@ -121,7 +121,8 @@ def test_only_a_private_server_opens_other_vectors(shared, monkeypatch, workspac
 @pytest.mark.browser
 def test_a_pasted_text_and_an_upload_get_topics_papers_and_a_prediction(app, review_run, tmp_path):
     app.workspace.add(review_run, "Reviews")
-    page = app.open("new_documents")
+    page = app.open("topics")
+    page.get_by_text("New documents", exact=True).click()
     page.get_by_label("Title and abstract").fill(
         "oceana oceanb oceanc awful dreadful horrid dismal"
     )
