@@ -14,7 +14,7 @@ from scipy.spatial import KDTree
 from benchmarks.tables import print_table
 from lantm_core.core.numerics.neighbours import nearest_neighbours
 from lantm_core.features.map.embedding import document_layout, umap_layout
-from lantm_core.features.map.thinning import sampled_rows
+from lantm_core.features.map.positions import sampled_rows
 from lantm_core.ingest.importing import import_corpus
 from lantm_core.training.fitting import train_run, with_suggested_topics
 from lantm_core.training.run import RunSettings

@@ -3,11 +3,9 @@
 import streamlit as st
 
 from lantm_core.features.data.view import overview
-from lantm_core.features.data.view.changes import uploads
-from lantm_core.features.data.view.details import health
-from lantm_core.features.data.view.files import look_up_section
-from lantm_core.features.data.view.search import search_section
-from lantm_core.features.data.view.welcome import welcome
+from lantm_core.features.data.view.details import details, document_columns, health
+from lantm_core.features.data.view.files import uploads
+from lantm_core.features.data.view.openalex import look_up_section, search_section
 from lantm_core.project.drafts import current_draft
 from lantm_core.ui import session
 from lantm_core.ui.widgets import page_header
@@ -22,7 +20,7 @@ if not request.names and (draft is None or st.session_state.get("wants_sample"))
         "LANTM reads what your documents say and how they cite each other, then shows you the "
         "topics, a map, and the links that are missing.",
     )
-    welcome(request)
+    overview.welcome(request)
     st.stop()
 
 page_header("Data", "Check what was read from your files, then go on to find the topics.")
@@ -35,6 +33,6 @@ with st.container():
     overview.files(draft, request, outcome)
     search_section(request, is_first=False)
 if draft:
-    overview.details(draft, request, outcome)
+    details(draft, request, outcome)
 else:
-    overview.document_columns(request, outcome)
+    document_columns(request, outcome)

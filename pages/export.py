@@ -2,7 +2,7 @@
 
 from lantm_core.publish import view
 from lantm_core.ui.session import require_project
-from lantm_core.ui.state import kept_tabs
+from lantm_core.ui.state import show_tabs
 from lantm_core.ui.widgets import page_header
 
 page_header("Export", "A draft of your paper, with your names, merges and notes in it.")
@@ -14,9 +14,4 @@ sections = {
     "Other files": view.files_section,
     "Methods and command": view.methods_section,
 }
-for tab, section in zip(
-    kept_tabs(project, "export-tab", list(sections)), sections.values(), strict=True
-):
-    if tab.open:
-        with tab:
-            section(project)
+show_tabs(project, "export-tab", sections)

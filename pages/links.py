@@ -3,16 +3,12 @@
 from lantm_core.features.links.view.missed import missed_section
 from lantm_core.features.links.view.predicted import predicted_section
 from lantm_core.ui.session import require_project
-from lantm_core.ui.state import kept_tabs
+from lantm_core.ui.state import show_tabs
 from lantm_core.ui.widgets import page_header
 
 page_header("Links", "Papers that your search missed, and citations that may be missing.")
 project = require_project()
 sections = {"Papers you missed": missed_section, "Predicted links": predicted_section}
-titles = list(sections)
 if project.run.corpus.outside_citations.empty:
-    titles.reverse()
-for title, tab in zip(titles, kept_tabs(project, "links-tab", titles), strict=True):
-    if tab.open:
-        with tab:
-            sections[title](project)
+    sections = dict(reversed(sections.items()))
+show_tabs(project, "links-tab", sections)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from lantm_core.features.outcome.results import PUSHES, TESTED
-from lantm_core.features.outcome.view.sections import held_out_scores, predicted_documents
+from lantm_core.features.outcome.view import held_out_scores, predicted_documents
 from lantm_core.results.result import Study
 from lantm_core.ui.results import show_result
 from lantm_core.ui.session import require_project

@@ -1,7 +1,6 @@
 """How the topics change, cite each other, and differ between groups of documents."""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
@@ -16,7 +15,7 @@ from lantm_core.features.trends.view import (
 )
 from lantm_core.results.result import Study
 from lantm_core.ui.session import require_project
-from lantm_core.ui.state import forget, kept, recall
+from lantm_core.ui.state import kept_choice
 from lantm_core.ui.widgets import page_header
 
 page_header(
@@ -33,17 +32,10 @@ views = {
     "Citation flow": between_topics,
     "Compare groups": compare_groups,
 }
-if recall(project, "trends-view", VIEW) not in views:
-    forget(project, "trends-view")
 study = Study.of(project)
-choice: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
 with st.container(horizontal=True, horizontal_alignment="distribute"):
-    view = st.segmented_control(
-        "View", views, default="Rising and fading", **choice, **kept(project, "trends-view")
-    )
-    if project.themes and view not in (VIEW, "Subtopics"):
-        level = st.segmented_control(
-            "By", ["Topics", "Themes"], default="Topics", **choice, **kept(project, "trends-level")
-        )
-        study = replace(study, topics=project.themes) if level == "Themes" else study
+    view = kept_choice(project, "trends-view", "View", views)
+    has_themes = project.themes and view not in (VIEW, "Subtopics")
+    if has_themes and kept_choice(project, "trends-level", "By", ["Topics", "Themes"]) == "Themes":
+        study = replace(study, topics=project.themes)
 views[view](study)

@@ -1,1 +1,1 @@
-"""The app: its shell, what all pages share, and one folder for each page's sections."""
+"""The app's shell and server, and the widgets that several views share."""

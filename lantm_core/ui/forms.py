@@ -9,7 +9,7 @@ from pydantic.fields import FieldInfo
 from lantm_core.core.settings import ModelSettings, Settings
 from lantm_core.core.settings.typed import as_typed, from_typed
 from lantm_core.core.settings.vectors import is_own
-from lantm_core.ui.session import is_shared
+from lantm_core.ui.server import is_shared
 from lantm_core.ui.state import Owner, kept
 from lantm_core.ui.widgets import literal, notice
 

@@ -26,6 +26,12 @@ def start(task: Task) -> Job:
     return job
 
 
+def start_button(label: str, task: Task, **button_options: Any) -> None:
+    if st.button(label, **button_options):
+        start(task)
+        st.rerun()
+
+
 def latest(task: Task | type[Task], **fields: Any) -> Job | None:
     """The newest job of this very task, or of this class with these values of its fields."""
     wanted = task.model_dump(mode="json") if isinstance(task, Task) else fields

@@ -99,19 +99,16 @@ def link(name: str, label: str | None = None, **query: object) -> None:
 
 
 def select_topic(number: int | None) -> None:
-    _select("topic", number)
-    _select("subtopic", None)
+    st.query_params.pop("subtopic", None)
+    if number is None:
+        st.query_params.pop("topic", None)
+    else:
+        st.query_params["topic"] = str(number)
 
 
-def select_document(row: int | None) -> None:
-    _select("document", None if row is None else row + 1)
-
-
-def _select(name: str, number: int | None) -> None:
-    if number is not None:
-        st.query_params[name] = str(number)
-    elif name in st.query_params:
-        del st.query_params[name]
+def clear_selection() -> None:
+    for name in ("topic", "subtopic", "document", "view"):
+        st.query_params.pop(name, None)
 
 
 def has_selection() -> bool:

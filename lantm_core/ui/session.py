@@ -19,8 +19,6 @@ from lantm_core.ui.server import (
 )
 from lantm_core.ui.widgets import empty_state, notice
 
-__all__ = ["current_project", "is_shared", "open_project", "require_project", "workspace"]
-
 
 def workspace() -> Workspace:
     root = settings().workspace.resolve()
@@ -51,7 +49,7 @@ def follow_address() -> None:
         other = " Another one is open instead." if current_project() else ""
         cause = "has been deleted" if wanted == shown else "is deleted, or is somebody else's"
         notice(f"The project that this tab showed {cause}.{other}", "warning")
-        _drop_selection()
+        navigation.clear_selection()
     if (project := current_project()) and project.id != named:
         st.query_params["project"] = project.id
     elif named and not project:
@@ -72,7 +70,7 @@ def open_project(id: str) -> None:
     place = workspace()
     place.make_current(place.project(id))
     if st.session_state.get("project") != id:
-        _drop_selection()
+        navigation.clear_selection()
         st.session_state["project"] = st.query_params["project"] = id
 
 
@@ -99,8 +97,3 @@ def require_project() -> Project:
             empty_state("To fill this page, train on your documents, or try the sample.", "data")
         st.stop()
     return project
-
-
-def _drop_selection() -> None:
-    navigation.select_topic(None)
-    navigation.select_document(None)

@@ -9,10 +9,9 @@ from lantm_core.core.errors import LantmError
 from lantm_core.core.limits import limits
 from lantm_core.core.webapp import ASSETS
 from lantm_core.features.steering.view import controls as steering
-from lantm_core.features.train.view.cautions import show_cautions
+from lantm_core.features.train.view import show_cautions
 from lantm_core.project.project import Project
 from lantm_core.ui import jobs, navigation, session, state
-from lantm_core.ui.clicks import follow_clicks
 from lantm_core.ui.widgets import explain_failed_downloads, literal, next_step, notice
 
 
@@ -28,22 +27,34 @@ def _run() -> None:
     except LantmError:
         st.navigation(navigation.sections(is_supervised=False), expanded=True)
         raise
-    is_supervised = project is not None and _is_supervised(project)
+    is_supervised = bool(project and models.describe(project.record.settings.model).needs_labels)
     page = st.navigation(navigation.sections(is_supervised), expanded=True)
     if project:
         with notices:
             show_cautions(project)
     with st.sidebar:
-        if (word := follow_clicks()) is not None and project:
-            steering.toggle_word(project, word)
+        _follow_clicks(project)
         _sidebar(project)
     page.run()
     if page.url_path and (then := navigation.PAGES[page.url_path].then):
         next_step(then if project else "train")
 
 
-def _is_supervised(project: Project) -> bool:
-    return models.describe(project.record.settings.model).needs_labels
+def _follow_clicks(project: Project | None) -> None:
+    """Plain HTML is far lighter than widgets. Its `data-topic="NUMBER"` and `data-document="ROW"`
+    are links, as are a chart's topic labels, and `data-word="COLUMN"` drops or keeps a word.
+    """
+    listener = st.components.v2.component("clicks", js=(ASSETS / "clicks.js").read_text("utf-8"))
+    heard = listener(key="clicks", on_opened_change=lambda: None, on_width_change=lambda: None)
+    opened = heard.opened or {}
+    if "start" in opened:
+        navigation.clear_selection()
+    if "document" in opened:
+        navigation.open_document(opened["document"])
+    if "topic" in opened:
+        navigation.open_topic(opened["topic"], opened.get("subtopic"))
+    if "word" in opened and project:
+        steering.toggle_word(project, int(opened["word"]))
 
 
 def _sidebar(project: Project | None) -> None:

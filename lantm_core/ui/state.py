@@ -4,11 +4,11 @@ The disk has the last word. A tab writes only what its user has just changed, an
 is saved. So a refresh, another page, an older tab and another project all find their own values.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import streamlit as st
 
@@ -23,6 +23,9 @@ class Owner(Protocol):
 
     @property
     def memory(self) -> Memory: ...
+
+
+AnyOwner = TypeVar("AnyOwner", bound=Owner)
 
 
 @dataclass
@@ -63,6 +66,25 @@ def kept_tabs(owner: Owner, name: str, labels: Sequence[str]) -> Sequence[Any]:
         forget(owner, name)
     options = kept(owner, name)
     return st.tabs(labels, key=options["key"], on_change=options["on_change"])
+
+
+def show_tabs(
+    owner: AnyOwner, name: str, sections: Mapping[str, Callable[[AnyOwner], None]]
+) -> None:
+    """A kept tab for each section. Only the open one is run."""
+    for tab, show in zip(kept_tabs(owner, name, list(sections)), sections.values(), strict=True):
+        if tab.open:
+            with tab:
+                show(owner)
+
+
+def kept_choice(owner: Owner, name: str, label: str, options: Collection[str], **look: Any) -> str:
+    """A row of buttons, of which one is always down: at first, the first."""
+    first = next(iter(options))
+    if recall(owner, name, first) not in options:
+        forget(owner, name)
+    look = {"default": first, "label_visibility": "collapsed"} | look | kept(owner, name)
+    return str(st.segmented_control(label, options, required=True, **look))
 
 
 def recall(owner: Owner, name: str, default: Any = None) -> Any:

@@ -1,18 +1,25 @@
 """Small pieces that every page uses. Text given to them is shown as text, never as Markdown."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
+from functools import cache
 from html import escape
 from typing import Any, Literal
 
 import plotly.graph_objects as go
 import streamlit as st
 
+from lantm_core import models
 from lantm_core.charts.palette import topic_colour
 from lantm_core.core.errors import LantmError
+from lantm_core.core.settings import ImportSettings, Settings, TextSettings
+from lantm_core.core.settings.sweep import SweepSettings
 from lantm_core.core.topics import Topics
 from lantm_core.ui import navigation
-from lantm_core.ui.messages import naming_controls
 from lantm_core.ui.server import KEY_COOKIE, grant_download
+
+FLAGS = re.compile(r" \((--[a-z][^()']*(?:'[^']*')?)\)")
+_FLAG = re.compile(r"--(?:no-)?([a-z-]+)(?: ('.+'))?")
 
 
 def page_header(title: str, lead: str) -> None:
@@ -37,6 +44,13 @@ def topic_chip(number: int, label: str, topics: Topics | None = None) -> str:
     return f'<button class="lantm-chip" data-topic="{number}">{dot}{escape(label)}</button>'
 
 
+def html_table(style: str, head: Iterable[str], rows: Iterable[Iterable[str]]) -> None:
+    """For cells that hold links. Unlike other text here, they are HTML, already escaped."""
+    lines = ["".join(f"<th>{cell}</th>" for cell in head)]
+    lines += ("".join(f"<td>{cell}</td>" for cell in row) for row in rows)
+    st.html(f'<table class="{style}"><tr>{"</tr><tr>".join(lines)}</tr></table>')
+
+
 def empty_state(text: str, page: str | None = None) -> None:
     """Say why there is nothing here, and offer the page that changes that."""
     with st.container(border=True, horizontal_alignment="center"):
@@ -54,7 +68,7 @@ def next_step(page: str) -> None:
 
 
 def screen_width() -> int:
-    """Pixels that a chart can count on: fewer on a phone, once ui.clicks has told."""
+    """Pixels that a chart can count on: fewer on a phone, once assets/clicks.js has told."""
     return int(st.session_state.get("clicks", {}).get("width") or 760)
 
 
@@ -97,3 +111,39 @@ def explain_failed_downloads() -> None:
 def _download_failures() -> list[str]:
     failures: list[str] = st.session_state.setdefault("download-failures", [])
     return failures
+
+
+def naming_controls(message: str) -> str:
+    """A message gives a flag in brackets of its own: "Choose another column (--text-column)". The
+    command line shows that as it is. The app names the control instead, and where to find it.
+    """
+    return FLAGS.sub(_controls_for, message)
+
+
+def _controls_for(match: re.Match[str]) -> str:
+    """Nothing where the app has no such control, or the message has just named it."""
+    titles, place, before = [], "", match.string[: match.start()]
+    for flag, value in _FLAG.findall(match[1]):
+        controls = _controls().get(flag.replace("-", "_"), {})
+        if controls and not before.endswith(tuple(controls)):
+            title, where = next(iter(controls.items()))
+            titles.append(f"{value} for “{title}”" if value else f"“{title}”")
+            place = where
+    return f" ({' and '.join(titles)} {place})" if titles else ""
+
+
+@cache
+def _controls() -> dict[str, dict[str, str]]:
+    """For each setting, its titles and their places. A sweep has some under another title."""
+    places: dict[type[Settings], str] = {
+        **dict.fromkeys(models.settings_classes(), "on the Train page"),
+        ImportSettings: "on the Data page",
+        TextSettings: "under Vocabulary on the Data page",
+        SweepSettings: "on the Tune page",
+    }
+    controls: dict[str, dict[str, str]] = {}
+    for kind, place in places.items():
+        for name, field in kind.model_fields.items():
+            if field.title:
+                controls.setdefault(name, {}).setdefault(field.title, place)
+    return controls

@@ -141,6 +141,13 @@ class Visitor:
         assert not self.outside_requests
 
 
+def downloaded(button):
+    """Press it, and return the file's path."""
+    with button.page.expect_download() as download:
+        button.click()
+    return download.value.path()
+
+
 def wait_until(condition, seconds=TIMEOUT_MS / 1000):
     deadline = time.monotonic() + seconds
     while not (result := condition()):

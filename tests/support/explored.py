@@ -77,10 +77,8 @@ def with_a_blank_document(run, row=7):
     documents = run.corpus.documents.copy()
     documents.loc[row, ["title", "text"]] = ""
     links = run.corpus.links[(run.corpus.pairs != row).all(axis=1)].reset_index(drop=True)
-    corpus, counts = (
-        replace(run.corpus, documents=documents, links=links),
-        run.dataset.counts.tolil(),
-    )
+    corpus = replace(run.corpus, documents=documents, links=links)
+    counts = run.dataset.counts.tolil()
     counts[row] = 0
     dataset = assemble_dataset(corpus, run.vocabulary, counts.tocsr(), run.settings)
     return replace(run, corpus=corpus, dataset=dataset)
@@ -98,3 +96,12 @@ def html(app):
     assert not app.exception
     assert 'class="lantm-notice lantm-error"' not in text
     return text
+
+
+def text_of(app):
+    """As `html`, but with the sidebar, and an error may be shown."""
+    return " ".join(element.proto.body for element in app.get("html"))
+
+
+def labelled(controls, label):
+    return next(control for control in controls if control.label.startswith(label))

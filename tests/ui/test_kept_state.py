@@ -26,20 +26,13 @@ from lantm_core.project.project import Project
 from lantm_core.project.uploads import Uploads
 from lantm_core.training.fitting import train_run
 from lantm_core.training.run import RunSettings
-from lantm_core.ui.messages import FLAGS, naming_controls
+from lantm_core.ui.widgets import FLAGS, naming_controls
+from tests.support.explored import labelled, text_of
 
 
 def imported(workspace):
     ImportTask(revision=Uploads(workspace).request.revision).run(workspace, silent)
     return current_draft(workspace)
-
-
-def labelled(widgets, label):
-    return next(widget for widget in widgets if widget.label.startswith(label))
-
-
-def html(app):
-    return "".join(element.proto.body for element in app.get("html"))
 
 
 def test_an_older_tab_shows_a_newer_change_and_never_undoes_it(open_page, workspace, run):
@@ -77,12 +70,12 @@ def test_train_shows_only_its_own_collections_result(open_page, workspace, proje
     fields = {"kind": task.kind(), "title": task.title, "task": task.model_dump(mode="json")}
     Job(**fields, state="done", project=project.id).save(workspace)
     page = open_page("train")
-    assert "Found 4 topics" in html(page)
+    assert "Found 4 topics" in text_of(page)
 
     add_draft(workspace, run.corpus, "Two")
     Uploads(workspace).add("late.csv", b"text\nwords\n")
-    assert "Found 4 topics" not in html(page.run())
-    assert "not yet imported: late.csv" in html(page)
+    assert "Found 4 topics" not in text_of(page.run())
+    assert "not yet imported: late.csv" in text_of(page)
 
 
 def test_a_wrong_file_leaves_the_sample_and_so_does_removing_it(open_page, workspace, run):
@@ -90,7 +83,7 @@ def test_a_wrong_file_leaves_the_sample_and_so_does_removing_it(open_page, works
     Uploads(workspace).add("empty.csv", b"")
     assert imported(workspace) == sample
     page = open_page("data")
-    assert "empty.csv can&#x27;t be read" in html(page)
+    assert "empty.csv can&#x27;t be read" in text_of(page)
     labelled(page.button, "Remove").click().run()
     assert current_draft(workspace) == sample
     labelled(page.button, "Clear this page").click().run()
@@ -167,7 +160,7 @@ def test_undo_in_an_older_tab_spares_an_edit_that_it_does_not_name(open_page, pr
     project.add_edit(Edit(action="hide", topics=(4,)))
     page = open_page("topics")
     project.add_edit(Edit(action="rename", topics=(1,), name="Oceans"))
-    assert "another tab" in html(labelled(page.button, "Undo hiding topic 4").click().run())
+    assert "another tab" in text_of(labelled(page.button, "Undo hiding topic 4").click().run())
     assert len(project.edits) == 2
 
 
@@ -201,7 +194,7 @@ def test_a_message_names_the_flag_and_the_app_names_the_control():
 
 def test_no_message_has_a_flag_that_the_app_would_show():
     root, strays = Path(lantm_core.__file__).parent, []
-    commands_only = ("cli/", "features/history/reproduction.py", "ui/messages.py", "ui/server.py")
+    commands_only = ("cli/", "features/history/reproduction.py", "ui/server.py")
     for path in root.rglob("*.py"):
         name = path.relative_to(root).as_posix()
         if name.startswith(commands_only) or name.endswith("command.py"):

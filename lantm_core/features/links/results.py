@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from lantm_core.features.links.check import BLEND, link_check
-from lantm_core.features.links.tables import missed_papers, predicted_links
+from lantm_core.features.links.cited_works import missed_papers
+from lantm_core.features.links.predicted import predicted_links
 from lantm_core.results.printed import PrintedTable, printed
 from lantm_core.results.result import TABLE, TOPICS, Feature, Need, Result, Section, Study
 
@@ -25,13 +26,14 @@ def _printed_check(study: Study, table: pd.DataFrame) -> PrintedTable:
     return printed(cells, {"Ranked by": 1} | dict.fromkeys(measures.values(), 0))
 
 
-def _check_findings(study: Study, table: pd.DataFrame) -> Iterator[str]:
+def check_verdict(table: pd.DataFrame) -> str:
+    """Without its full stop."""
     recalls = table.set_index("method")["recall_at_10"]
     rivals = recalls.drop(BLEND)
-    yield (
+    return (
         f"For {table['tested'].iloc[0]:,} citations that were hidden from training, the hidden "
         f"document was among the ten suggested in {recalls[BLEND]:.0%} of cases. The best of the "
-        f"simpler rankings, {rivals.idxmax()}, reached {rivals.max():.0%} ({TABLE})."
+        f"simpler rankings, {rivals.idxmax()}, reached {rivals.max():.0%}"
     )
 
 
@@ -68,7 +70,7 @@ LINK_CHECK = Result(
         "Recall at 10 is how often a hidden citation was among a document's ten suggestions. AUC "
         "and average precision set hidden citations against as many unlinked pairs; chance is 0.5."
     ),
-    findings=_check_findings,
+    findings=lambda _, table: [f"{check_verdict(table)} ({TABLE})."],
     methods=_check_methods,
 )
 FEATURE = Feature([PREDICTED_LINKS, MISSED_PAPERS, LINK_CHECK])

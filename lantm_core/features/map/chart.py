@@ -15,7 +15,7 @@ from lantm_core.charts.parts import Entry, key, with_key
 from lantm_core.core.numerics.matrices import Rows
 from lantm_core.core.topics import NO_TOPIC, Topics
 from lantm_core.features.map.layout import Points
-from lantm_core.features.map.thinning import links_among, thin_links, thin_rows
+from lantm_core.features.map.positions import links_among, thin_links, thin_rows
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
@@ -85,14 +85,8 @@ class DocumentMap(Drawn):
         for number in np.unique(numbers).tolist():
             own = rows[numbers == number].tolist()
             look = topic_colour(number, self.topics), _shape(number), opacity
-            drawing.dots(
-                points[own, 0],
-                points[own, 1],
-                diameter,
-                *look,
-                [self.titles[row] for row in own],
-                own,
-            )
+            titles = [self.titles[row] for row in own]
+            drawing.dots(points[own, 0], points[own, 1], diameter, *look, titles, own)
 
     def _name(
         self, drawing: Drawing, medium: Medium, points: Points, rows: Rows, kept_clear: Points
@@ -152,9 +146,8 @@ class _Spaces:
         sums = self._sums
         hidden = sums[right, bottom] - sums[left, bottom] - sums[right, top] + sums[left, top]
         gap = np.hypot(*np.maximum(np.abs(centres - anchor) - box / 2, 0).T)
-        best: Points = centres[
-            (hidden + 0.7 * gap + 0.1 * np.hypot(*(centres - anchor).T)).argmin()
-        ]
+        cost = hidden + 0.7 * gap + 0.1 * np.hypot(*(centres - anchor).T)
+        best: Points = centres[cost.argmin()]
         self.taken.append((best, box))
         return best
 

@@ -9,8 +9,13 @@ import pandas as pd
 from lantm_core.charts.chart import Chart
 from lantm_core.features.map.embedding import DIMENSIONS, NEIGHBOURS, UMAP_NEIGHBOURS
 from lantm_core.features.map.networks import NETWORKS
-from lantm_core.features.map.positions import map_positions, published_layout
-from lantm_core.features.map.thinning import MOST_LINKS, MOST_POINTS, MOST_SAMPLED
+from lantm_core.features.map.positions import (
+    MOST_LINKS,
+    MOST_POINTS,
+    MOST_SAMPLED,
+    map_positions,
+    published_layout,
+)
 from lantm_core.features.topics.tables import titles
 from lantm_core.results.result import FIGURE, TOPICS, Feature, Result, Section, Study
 

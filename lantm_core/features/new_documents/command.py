@@ -31,27 +31,24 @@ def command(
     **options: Any,
 ) -> None:
     """Give the new documents in FILES the topics and predictions of a trained PROJECT."""
-    from lantm_core.features.new_documents.prediction import predict
-    from lantm_core.features.new_documents.tables import (
-        new_documents_table,
-        papers_to_cite,
-        papers_to_cite_ris,
-    )
+    from lantm_core.features.new_documents import prediction
     from lantm_core.project.archive import opened
     from lantm_core.results.csv import write_csv
     from lantm_core.results.folder import replacing_file
 
     protect_inputs(out, suggestions)
     with progress_bar() as progress, opened(project) as trained:
-        predicted = predict(trained.run, files, links, progress=progress, **given(options))
+        predicted = prediction.predict(
+            trained.run, files, links, progress=progress, **given(options)
+        )
         with replacing_file(out) as staging:
-            write_csv(new_documents_table(trained, predicted), staging)
+            write_csv(prediction.new_documents_table(trained, predicted), staging)
             if suggestions:
                 with replacing_file(suggestions) as other:
                     if suggestions.suffix.lower() == ".ris":
-                        other.write_bytes(papers_to_cite_ris(trained, predicted))
+                        other.write_bytes(prediction.papers_to_cite_ris(trained, predicted))
                     else:
-                        write_csv(papers_to_cite(trained, predicted), other)
+                        write_csv(prediction.papers_to_cite(trained, predicted), other)
     for warning in predicted.warnings:
         warn(warning)
     click.echo(f"Wrote {len(predicted.documents):,} documents to {out}")

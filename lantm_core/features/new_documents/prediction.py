@@ -19,16 +19,22 @@ from lantm_core.core.numerics.matrices import Rows, tfidf
 from lantm_core.core.numerics.neighbours import nearest_neighbours
 from lantm_core.core.progress import Progress, Step, silent
 from lantm_core.core.settings import ImportSettings
+from lantm_core.core.topics import regroup
+from lantm_core.features.outcome.results import prediction_columns
+from lantm_core.features.topics.tables import topic_columns
 from lantm_core.ingest.formats.inputs import Input
 from lantm_core.ingest.importing import import_new_documents
 from lantm_core.ingest.merging import DISTINCT_TITLE
 from lantm_core.ingest.references.keys import fold_text
 from lantm_core.models.vectors import SentenceVectorsError, VectorsError
+from lantm_core.project.project import Project
+from lantm_core.results.ris import paper_records, ris
 from lantm_core.text import count_new
 from lantm_core.training.links.suggestions import suggest_for_new
 from lantm_core.training.outcomes.fitting import with_new_ranked
 from lantm_core.training.run import Run
 from lantm_core.training.sentence_vectors import new_sentence_vectors
+from lantm_core.training.topics.edits import replay
 
 _INHERITED = ("text_column", "title_column", "id_column", "year_column", "references_column")
 _NEAREST, _SAMPLE = 5, 200
@@ -111,10 +117,8 @@ def _resembles_collection(run: Run, new: NewDocuments) -> NDArray[np.bool_]:
     usual = np.median(cosines[len(coverage) :, 1:].mean(axis=1))  # the nearest is itself
     resembles: NDArray[np.bool_] = likeness >= usual * (0.7 - 0.4 * coverage)
     if new.sentence_vectors is not None and dataset.sentence_vectors is not None:
-        resembles |= (
-            nearest_neighbours(dataset.sentence_vectors, 1, new.sentence_vectors)[1][:, 0]
-            >= _CLOSE_IN_MEANING
-        )
+        closest = nearest_neighbours(dataset.sentence_vectors, 1, new.sentence_vectors)[1][:, 0]
+        resembles |= closest >= _CLOSE_IN_MEANING
     return resembles
 
 
@@ -153,11 +157,10 @@ def _with_sentence_vectors(
     if run.dataset.sentence_vectors is None or source == "none":
         return new, []
     try:
-        return replace(
-            new, sentence_vectors=new_sentence_vectors(run, corpus.texts, source, progress)
-        ), []
+        vectors = new_sentence_vectors(run, corpus.texts, source, progress)
     except SentenceVectorsError as error:
         return new, [f"The new documents were matched by their words alone. {error.cause}"]
+    return replace(new, sentence_vectors=vectors), []
 
 
 def _infer(run: Run, new: NewDocuments, vectors: str | None) -> tuple[Inference, list[str]]:
@@ -223,3 +226,52 @@ def _holds(text: str, abstract: str) -> bool:
     size = len(abstract) // _PIECES
     pieces = (abstract[n * size : (n + 1) * size] for n in range(_PIECES))
     return len(abstract) >= _DISTINCT_TEXT and sum(piece in text for piece in pieces) > _PIECES / 2
+
+
+def new_documents_table(project: Project, predicted: Predicted) -> pd.DataFrame:
+    """What `lantm predict` writes."""
+    documents, inference, topics = predicted.documents, predicted.inference, project.topics
+    same_as, evident = documents["same_as"].to_numpy(), documents["evident"].to_numpy()
+    ids = project.run.corpus.documents["id"].to_numpy()
+    groups = replay(project.edits, inference.theta.shape[1]).values()
+    main = regroup(inference.theta, tuple(group.members for group in groups)).argmax(axis=1)
+    is_hidden = np.array([group.hidden for group in groups])[main]
+    warnings = {
+        "already in the collection": same_as >= 0,
+        "no known word": documents["known_words"] == 0,
+        "too little in common": ~evident,
+        "its main topic is hidden": is_hidden,
+    }
+    shares = topic_columns(topics, regroup(inference.theta, topics.members))
+    if not (has_topic := evident & ~is_hidden).all():
+        shares["main_topic"] = shares["main_topic"].astype("Int64").where(has_topic)
+        shares.iloc[~evident, 1:] = np.nan
+    return (
+        documents[["id"]]
+        .join(shares)
+        .join(prediction_columns(inference.predictions))
+        .assign(title=documents["title"], warning=np.select([*warnings.values()], [*warnings], ""))
+        .assign(same_as=np.where(same_as >= 0, ids[same_as], ""))
+    )
+
+
+def papers_to_cite(project: Project, predicted: Predicted) -> pd.DataFrame:
+    """source (a new id), target (an id of the project), rank, score, and how to find the target."""
+    pairs, corpus = predicted.suggestions, project.run.corpus
+    cited = corpus.documents.iloc[pairs["target"]].set_axis(pairs.index)
+    return pairs.assign(
+        source=predicted.documents["id"].to_numpy()[pairs["source"]],
+        target=cited["id"],
+        score=pairs["score"].astype(float).round(4),
+        title=corpus.headings.to_numpy()[pairs["target"]],
+    ).join(cited[["authors", "year", "journal", "doi"]])
+
+
+def papers_to_cite_ris(project: Project, predicted: Predicted) -> bytes:
+    """Each paper once, with the new documents that should cite it as a note."""
+    pairs, corpus = predicted.suggestions, project.run.corpus
+    citing = pd.Series(predicted.documents["id"].to_numpy()[pairs["source"]])
+    citers = citing.groupby(pairs["target"].to_numpy(), sort=False)
+    notes = "Suggested for: " + citers.agg("; ".join)
+    records = paper_records(corpus.documents.assign(title=corpus.headings).iloc[notes.index])
+    return ris(record | {"notes": [note]} for record, note in zip(records, notes, strict=True))

@@ -1,4 +1,4 @@
-"""New documents, on Topics: ask for texts, then show each one's topics, place and papers to cite."""
+"""A view of Topics: ask for new texts, and show each one's topics, place and papers to cite."""
 
 from functools import partial
 
@@ -10,24 +10,23 @@ from lantm_core.core.topics import regroup
 from lantm_core.features.map.chart import DocumentMap
 from lantm_core.features.map.embedding import place_among
 from lantm_core.features.map.positions import map_positions
-from lantm_core.features.new_documents.prediction import Predicted
-from lantm_core.features.new_documents.tables import (
+from lantm_core.features.new_documents.prediction import (
+    Predicted,
     new_documents_table,
     papers_to_cite,
     papers_to_cite_ris,
 )
 from lantm_core.features.new_documents.tasks import CHOSEN_ROW, PredictionTask, latest_predicted
-from lantm_core.features.outcome.view.explanation import describe_prediction
+from lantm_core.features.outcome.view import describe_prediction
 from lantm_core.project.project import Project
 from lantm_core.project.uploads import Uploads
 from lantm_core.results.csv import csv_bytes
 from lantm_core.ui import jobs
 from lantm_core.ui.document_list import document_list, share_bars
 from lantm_core.ui.forms import may_open_vectors
-from lantm_core.ui.messages import FLAGS
 from lantm_core.ui.state import kept, kept_tabs, recall, remember, state_key
 from lantm_core.ui.tables import clicked_cell
-from lantm_core.ui.widgets import download, literal, notice, screen_width, show_figure
+from lantm_core.ui.widgets import FLAGS, download, literal, notice, screen_width, show_figure
 
 _MOST_LISTED = 5_000
 _MOST_MARKED = 300
@@ -170,9 +169,8 @@ def _map(project: Project, predicted: Predicted, row: int) -> None:
     documents, pairs = predicted.documents, predicted.suggestions
     pairs = pairs[(pairs["rank"] <= _PLACED_BY) & np.isfinite(positions[pairs["target"], 0])]
     places = {}
-    for source, own in pairs[(pairs["source"] < _MOST_MARKED) | (pairs["source"] == row)].groupby(
-        "source"
-    ):
+    is_marked = (pairs["source"] < _MOST_MARKED) | (pairs["source"] == row)
+    for source, own in pairs[is_marked].groupby("source"):
         among = place_among(positions[own["target"]][None], 1 / own["rank"].to_numpy()[None])[0]
         same = documents["same_as"].iat[source]
         places[source] = among if same < 0 else positions[same]

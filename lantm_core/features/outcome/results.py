@@ -6,7 +6,11 @@ import numpy as np
 import pandas as pd
 
 from lantm_core.charts.chart import Chart
-from lantm_core.features.outcome import tables
+from lantm_core.core.fit import Predictions
+from lantm_core.core.outcomes import Role
+from lantm_core.features.outcome.marks import Marks
+from lantm_core.features.outcome.reasons import topic_pushes
+from lantm_core.project.project import Project
 from lantm_core.results.printed import PrintedTable, printed
 from lantm_core.results.result import (
     FIGURE,
@@ -21,6 +25,14 @@ from lantm_core.results.result import (
 )
 from lantm_core.training.outcomes.scores import regression_of
 
+_MEASURES = {
+    "auc": "AUC",
+    "accuracy": "Accuracy",
+    "macro_f1": "Macro-F1",
+    "cross_entropy": "Cross-entropy",
+    "rmse": "RMSE",
+    "r2": "R²",
+}
 _AGAINST = "#d55e00"
 _MOST_POINTS, _MOST_LEVELS = 3_000, 12
 _NEEDS = [
@@ -31,6 +43,76 @@ _NEEDS = [
         "Choose the label column on the Data page, and “Text and the label column” on Train.",
     ),
 ]
+
+
+def prediction_columns(predictions: Predictions | None) -> pd.DataFrame:
+    """prediction, then for classes p_<class>. No columns for a model that predicts nothing."""
+    if predictions is None:
+        return pd.DataFrame()
+    values, classes = predictions.values, predictions.classes
+    if not classes:
+        return pd.DataFrame({"prediction": values[:, 0]})
+    table = pd.DataFrame(values, columns=[f"p_{name}" for name in classes])
+    table.insert(0, "prediction", np.array(classes, dtype=object)[values.argmax(axis=1)])
+    return table
+
+
+def predictions_by_row(project: Project) -> pd.DataFrame:
+    """`used_for` says whether a label served the topic model to train, to stop or to test, or is
+    the user's mark. `held_out` says whether the prediction was made without it.
+    """
+    run, marks = project.run, project.history.latest(Marks)
+    uses = np.array([role.name.lower() for role in Role], object)[run.predictor.roles]
+    labels = run.corpus.documents["label"].to_numpy(object, copy=True)
+    if marks:
+        marked = run.corpus.documents["id"].map(marks.labels).to_numpy(object)
+        rows = pd.notna(marked) & (uses == "unlabelled")
+        uses[rows], labels[rows] = "marked", marked[rows]
+    table = run.corpus.documents[["id", "title"]].assign(label=labels, used_for=uses)
+    return table.join(prediction_columns(run.predictions)).assign(held_out=run.held_out)
+
+
+def predictions_table(project: Project) -> pd.DataFrame:
+    return project.run.corpus.in_input_order(predictions_by_row(project))
+
+
+def topic_outcomes_table(project: Project) -> pd.DataFrame:
+    """push or push_<class>: the change in the prediction as a tenth of a text turns to a topic."""
+    fit, topics = project.run.fit, project.topics
+    classes = fit.predictions.classes if fit.predictions else ()
+    columns = [f"push_{name}" for name in classes] or ["push"]
+    pushes = pd.DataFrame(
+        topic_pushes(project.run.predictor, topics).astype(np.float32), columns=columns
+    )
+    return pd.DataFrame({"topic": topics.numbers, "name": topics.names}).join(pushes)
+
+
+def scores_table(project: Project) -> pd.DataFrame:
+    """Each model's scores on the documents whose labels were set aside to test."""
+    run = project.run
+    kind = "Logistic" if run.fit.predictions and run.fit.predictions.classes else "Ridge"
+    models = {"topic_model_" if run.ranking else "": run.model.title}
+    if run.ranking:
+        models[""] = f"{kind} regression that gives predictions.csv"
+    models["tfidf_"] = f"{kind} regression on TF-IDF alone"
+    models["majority_"] = f"Always the {'commonest class' if kind == 'Logistic' else 'mean'}"
+    metrics, tested = run.record.metrics, int(np.sum(run.predictor.roles == Role.TEST))
+    return pd.DataFrame(
+        {"model": model, "documents": tested}
+        | {name: metrics[prefix + name] for name in _MEASURES if prefix + name in metrics}
+        for prefix, model in models.items()
+    )
+
+
+def tested_table(project: Project) -> pd.DataFrame:
+    """id, label and the topic model's own prediction, for the documents that test it."""
+    run, predictions = project.run, project.run.fit.predictions
+    rows = np.flatnonzero(run.predictor.roles == Role.TEST)
+    labels = run.predictor.outcomes[rows]
+    if predictions and predictions.classes:
+        labels = np.array(predictions.classes, object)[labels.astype(int)]
+    table = run.corpus.documents[["id"]].join(prediction_columns(predictions)["prediction"])
+    return table.iloc[rows].assign(label=labels).reset_index(drop=True)
 
 
 def _classes(study: Study) -> tuple[str, ...]:
@@ -83,7 +165,7 @@ def _pushes_findings(study: Study, table: pd.DataFrame) -> Iterator[str]:
 def _printed_scores(study: Study, table: pd.DataFrame) -> PrintedTable:
     scores = {
         title: table[name].map("{:z,.3f}".format)
-        for name, title in tables.SCORES.items()
+        for name, title in _MEASURES.items()
         if name in table
     }
     return printed(
@@ -93,7 +175,7 @@ def _printed_scores(study: Study, table: pd.DataFrame) -> PrintedTable:
 
 def _scores_findings(study: Study, table: pd.DataFrame) -> Iterator[str]:
     name = "auc" if "auc" in table else "accuracy" if "accuracy" in table else "rmse"
-    title = "accuracy" if name == "accuracy" else tables.SCORES[name]
+    title = "accuracy" if name == "accuracy" else _MEASURES[name]
     yield (
         f"On {table['documents'][0]:,} documents whose labels were held out, {_model(study)} had "
         f"an {title} of {table[name][0]:,.3f}, against {table[name].iat[-2]:,.3f} for a regression "
@@ -114,10 +196,8 @@ def _tested_chart(study: Study, table: pd.DataFrame) -> Chart:
         hover = [[f"{count:,} of {row.sum():,}" for count in row] for row in cells]
         titles = "Labelled", "Predicted", "Share of the row"
         return Matrix(shares, classes, classes, [BLUE] * len(classes), *titles, hover=hover)
-    shown, levels = (
-        table.sample(min(len(table), _MOST_POINTS), random_state=0),
-        np.unique(table["label"]),
-    )
+    shown = table.sample(min(len(table), _MOST_POINTS), random_state=0)
+    levels = np.unique(table["label"])
     # Stars and grades would hide behind each other in a few thin columns.
     width = 0.2 * np.diff(levels).min() if 1 < len(levels) <= _MOST_LEVELS else 0
     x = shown["label"] + np.random.default_rng(0).uniform(-width, width, len(shown))
@@ -134,7 +214,7 @@ def _methods(study: Study) -> Iterator[str]:
     yield f"Each document's prediction came not from {_model(study)} but from {regression}."
     yield (
         f"On {run.ranking.held_out.sum():,} labels, held out a seventh of all at a time, its "
-        f"{tables.SCORES[name]} was {own:.3f}, against {baseline:.3f} for a linear model on "
+        f"{_MEASURES[name]} was {own:.3f}, against {baseline:.3f} for a linear model on "
         "TF-IDF; the better of the two on these labels was kept."
     )
     if run.ranking.marks:
@@ -144,7 +224,7 @@ def _methods(study: Study) -> Iterator[str]:
 PUSHES = Result(
     "topic_outcomes",
     "Topics that move the prediction",
-    lambda study: tables.topic_outcomes_table(study.project),
+    lambda study: topic_outcomes_table(study.project),
     _NEEDS,
     Section.OUTCOME,
     chart=_pushes_chart,
@@ -159,7 +239,7 @@ PUSHES = Result(
 SCORES = Result(
     "outcome_scores",
     "Scores on held-out labels",
-    lambda study: tables.scores_table(study.project),
+    lambda study: scores_table(study.project),
     _NEEDS,
     Section.OUTCOME,
     printed=_printed_scores,
@@ -172,7 +252,7 @@ SCORES = Result(
 TESTED = Result(
     "outcome_test",
     "Held-out labels and their predictions",
-    lambda study: tables.tested_table(study.project),
+    lambda study: tested_table(study.project),
     _NEEDS,
     Section.OUTCOME,
     chart=_tested_chart,
@@ -181,7 +261,7 @@ TESTED = Result(
 PREDICTIONS = Result(
     "predictions",
     "Predictions",
-    lambda study: tables.predictions_table(study.project),
+    lambda study: predictions_table(study.project),
     _NEEDS,
     methods=_methods,
     method=Method.MODEL,

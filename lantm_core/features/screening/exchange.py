@@ -12,8 +12,7 @@ import pandas as pd
 
 from lantm_core.core.errors import LantmError
 from lantm_core.core.prose import some
-from lantm_core.features.screening.log import CITED, KNOWN, Verdict, papers_in
-from lantm_core.features.screening.review import Review
+from lantm_core.features.screening.review import CITED, KNOWN, Review, Verdict, papers_in
 from lantm_core.ingest.documents import unmerged_records
 from lantm_core.ingest.formats.inputs import Input
 from lantm_core.results.ris import paper_records, ris
@@ -154,7 +153,7 @@ def _agreed(note: str) -> bool | None:
 def take_decisions(review: Review, decisions: list[Verdict]) -> Imported:
     """Add them as one step. Where two records of one paper disagree, it is included."""
     taken: dict[int, Verdict] = {}
-    lacking, decided = 0, {*review.rows(True), *review.rows(False)}
+    lacking, decided = 0, review.decided
     for decision in decisions:
         if (row := review.index.row(decision.paper)) is None:
             lacking += 1
@@ -169,7 +168,7 @@ def take_decisions(review: Review, decisions: list[Verdict]) -> Imported:
 
 def decisions_table(review: Review) -> pd.DataFrame:
     """Every paper, the decided ones first. `included` is 1, 0, or empty for an unread one."""
-    decided = {row: one for row, one in review.by_row.items() if one.included is not None}
+    decided = review.decided
     columns: dict[str, Any] = {
         "included": pd.array([int(bool(one.included)) for one in decided.values()], "Int64"),
         "exclusion_reason": [one.reason for one in decided.values()],

@@ -1,23 +1,17 @@
-"""What screening publishes. Training imports this module, so the rest is imported on use."""
-
-from __future__ import annotations
+"""What screening publishes."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from lantm_core.charts.chart import Chart
 from lantm_core.core.prose import listed, some
-from lantm_core.features.screening.log import CITED, KNOWN, RANKED
-from lantm_core.features.screening.record import Stopped, percent, recorded, restored_log
+from lantm_core.features.screening.review import CITED, KNOWN, RANKED, Review
+from lantm_core.features.screening.stored import Stopped, percent, recorded, restored_log
 from lantm_core.features.steering.changes import Screened
 from lantm_core.results.result import FIGURE, Feature, Method, Need, Result, Section, Study
-
-if TYPE_CHECKING:
-    from lantm_core.features.screening.review import Review
 
 
 def _screening(study: Study) -> tuple[Screened, Stopped] | None:
@@ -29,8 +23,6 @@ def _screening(study: Study) -> tuple[Screened, Stopped] | None:
 
 
 def _review(study: Study) -> Review:
-    from lantm_core.features.screening.review import Review
-
     found = _screening(study)
     assert found is not None
     screened, stopped = found

@@ -7,8 +7,7 @@ import rispy
 
 from lantm_core.core.corpus import Corpus
 from lantm_core.core.topics import Edit
-from lantm_core.features.links.missed import Ranking, missed_works
-from lantm_core.features.links.tables import missed_papers, missed_ris
+from lantm_core.features.links.cited_works import Ranking, missed_papers, missed_ris, missed_works
 from lantm_core.results.csv import csv_bytes
 
 MOST_CITED = Ranking(particular=False)

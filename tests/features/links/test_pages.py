@@ -1,6 +1,5 @@
 import re
 from dataclasses import replace
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -8,14 +7,17 @@ from playwright.sync_api import expect
 
 from lantm_core.core.corpus import Corpus
 from lantm_core.core.topics import Edit
-from lantm_core.features.links.tables import missed_papers
-from tests.support.explored import HOSTILE, add_mapped, text_only, with_hostile_text
+from lantm_core.features.links.cited_works import missed_papers
+from tests.support.browser import downloaded
+from tests.support.explored import (
+    HOSTILE,
+    add_mapped,
+    text_of,
+    text_only,
+    with_hostile_text,
+)
 
 EVERY = " ".join(HOSTILE)
-
-
-def text_of(page):
-    return " ".join(element.proto.body for element in page.get("html"))
 
 
 def listed_documents(page):
@@ -73,9 +75,8 @@ def test_hostile_text_stays_text_and_one_click_opens_the_detail(app, run):
 
     expect(main.locator(".missed-works b").first).to_have_text(EVERY)
     expect(main.locator("img")).to_have_count(0)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="RIS").click()
-    assert Path(download.value.path()).read_text().count(f"TI  - {EVERY}") == 4
+    file = downloaded(page.get_by_role("button", name="RIS"))
+    assert file.read_text().count(f"TI  - {EVERY}") == 4
 
     page.get_by_role("tab", name="Predicted links").click()
     expect(main.locator(".link-pairs a").first).to_contain_text(EVERY)
@@ -91,5 +92,5 @@ def test_the_check_runs_from_the_page_and_is_kept(app, run):
     page = app.open("links")
     page.get_by_role("tab", name="Predicted links").click()
     page.get_by_role("button", name="Test on my documents").click()
-    expect(page.get_by_text("came back among")).to_be_visible()
-    expect(app.open("links").get_by_text("came back among")).to_be_visible()
+    expect(page.get_by_text("among the ten suggested in")).to_be_visible()
+    expect(app.open("links").get_by_text("among the ten suggested in")).to_be_visible()

@@ -1,3 +1,5 @@
+"""The map, used with the mouse."""
+
 from itertools import combinations
 
 import numpy as np
@@ -9,13 +11,64 @@ from plotly.colors import hex_to_rgb
 
 from lantm_core.charts.palette import topic_colour
 from lantm_core.core.topics import Edit
-from lantm_core.features.map.positions import map_positions
-from lantm_core.features.map.thinning import MOST_SAMPLED, sampled_rows
+from lantm_core.features.map.positions import MOST_SAMPLED, map_positions, sampled_rows
 from lantm_core.features.steering.plan import pending_plan
+from tests.support.browser import downloaded
 from tests.support.explored import add_mapped, repeated
-from tests.support.map_actions import camera, click_a_point, draw_lasso, drawn_map, names, pixels
 
+_PIXELS = """(root, points) => {
+    const {camera} = root.map, box = root.getBoundingClientRect();
+    return points.map(([x, y]) => [box.left + camera.screenX(x), box.top + camera.screenY(y)]);
+}"""
+_FIRST_UNCOVERED = """(places) => places.findIndex(
+    ([x, y]) => document.elementFromPoint(x, y)?.matches("canvas.points")
+)"""
+_AT_REST = """() => {
+    const map = document.querySelector(".document-map[data-drawn]")?.map;
+    return map && !map.isMoving && !map.request;
+}"""
 pytestmark = pytest.mark.browser
+
+
+def drawn_map(page):
+    page.wait_for_function(_AT_REST)
+    return page.locator(".document-map")
+
+
+def camera(page):
+    """The x and y in the middle of the map, and its zoom."""
+    return drawn_map(page).evaluate("(root) => root.map.camera.place")
+
+
+def names(page, kind):
+    """The names on the map of one kind: theme, topic, title or chosen."""
+    return drawn_map(page).locator(f".names .{kind}")
+
+
+def pixels(page, points):
+    """Where `points`, in the map's own coordinates, are in the window."""
+    root = drawn_map(page)
+    root.scroll_into_view_if_needed()
+    return root.evaluate(_PIXELS, [[float(x), float(y)] for x, y in points])
+
+
+def click_a_point(page, positions):
+    """Click the leftmost of `positions` that nothing covers, and return its row."""
+    rows = positions[:, 0].argsort()[:200]
+    places = pixels(page, positions[rows])
+    free = page.evaluate(_FIRST_UNCOVERED, places)
+    page.mouse.click(*places[free])
+    return rows[free]
+
+
+def draw_lasso(page, outline):
+    """Draw `outline`, but leave the mouse button down."""
+    page.get_by_role("button", name="Lasso", exact=True).click()
+    first, *rest = pixels(page, outline)
+    page.mouse.move(*first)
+    page.mouse.down()
+    for corner in rest:
+        page.mouse.move(*corner)
 
 
 def lasso_the_right(page, positions):
@@ -29,9 +82,8 @@ def lasso_the_right(page, positions):
 
 
 def downloaded_selection(page):
-    with page.expect_download() as download:
-        page.locator(".st-key-map-panel").get_by_role("button", name="CSV").click()
-    return pd.read_csv(download.value.path(), encoding="utf-8-sig", dtype={"id": str})
+    file = downloaded(page.locator(".st-key-map-panel").get_by_role("button", name="CSV"))
+    return pd.read_csv(file, encoding="utf-8-sig", dtype={"id": str})
 
 
 def assert_no_names_overlap(page):
@@ -90,9 +142,8 @@ def test_a_lasso_takes_all_inside_it_whatever_the_search_and_yields_to_the_next(
 
     page.get_by_role("searchbox").fill("10.1000/d15")
     expect(page.get_by_text("Matching documents")).to_be_visible()
-    with page.expect_download() as download:
-        page.locator(".st-key-map-list").get_by_role("button", name="CSV").click()
-    assert len(pd.read_csv(download.value.path())) == 11
+    file = downloaded(page.locator(".st-key-map-list").get_by_role("button", name="CSV"))
+    assert len(pd.read_csv(file)) == 11
 
 
 def test_names_go_from_themes_to_titles_and_a_found_paper_stays_among_the_others(app, run):
@@ -135,9 +186,8 @@ def test_a_long_name_is_shown_whole_and_the_enlarged_map_is_saved_as_a_picture(a
     expect(names(page, "topic").first).to_have_text(f"1. {name}")
     page.get_by_role("button", name="Enlarge").click()
     page.wait_for_function("document.querySelector('.document-map').map.camera.height === 900")
-    with page.expect_download() as download:
-        drawn_map(page).get_by_role("button", name="Picture").click()
-    picture = Image.open(download.value.path())
+    file = downloaded(drawn_map(page).get_by_role("button", name="Picture"))
+    picture = Image.open(file)
     assert picture.height == 3 * 900
     x, y = pixels(page, map_positions(project)[:1])[0]
     colour = picture.getpixel((3 * (x - 1), 3 * (y - 1)))[:3]

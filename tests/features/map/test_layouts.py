@@ -24,14 +24,16 @@ from lantm_core.features.map.embedding import (
 )
 from lantm_core.features.map.layout import quick_layout, topic_anchors
 from lantm_core.features.map.positions import (
+    documents_inside,
     layout_positions,
     map_positions,
     publish_layout,
     save_layout,
+    thin_links,
+    thin_rows,
 )
+from lantm_core.features.map.scene import Focus, map_view, suggested
 from lantm_core.features.map.tasks import LayoutTask, UmapTask
-from lantm_core.features.map.thinning import thin_links, thin_rows
-from lantm_core.features.map.viewport import Focus, map_view, suggested
 from lantm_core.project.archive import pack
 from tests.support.explored import mixtures
 
@@ -236,3 +238,9 @@ def test_a_report_can_ask_for_the_apps_map(project, tmp_path, monkeypatch):
         arguments = ["report", str(tmp_path), "--out", str(tmp_path / "report.html"), *flags]
         assert CliRunner().invoke(main, arguments).exit_code == 0
         assert ("placed by UMAP" in (tmp_path / "report.html").read_text("utf-8")) == bool(flags)
+
+
+def test_a_lasso_takes_the_points_inside_its_outline_only():
+    positions = np.array([[0.2, 0.2], [0.9, 0.9], [0.1, 0.3], [0.3, 0.1]])
+    triangle = np.array([[0, 0], [1, 0], [0, 1]])
+    assert documents_inside(triangle, positions, np.arange(3)).tolist() == [0, 2]

@@ -1,3 +1,5 @@
+"""What the Map page is given to draw, and its controls."""
+
 from dataclasses import replace
 
 import numpy as np
@@ -8,9 +10,20 @@ from plotly.colors import hex_to_rgb
 from lantm_core.charts.palette import topic_colour
 from lantm_core.core.topics import NO_TOPIC, Edit
 from lantm_core.features.map import colouring
-from lantm_core.features.map.scene import DIMMED, FILTERED_OUT, LIT, Look, map_scene, sampled_titles
-from lantm_core.features.map.viewport import map_view, suggested
+from lantm_core.features.map.scene import (
+    DIMMED,
+    FILTERED_OUT,
+    LIT,
+    Look,
+    map_scene,
+    map_view,
+    sampled_titles,
+    suggested,
+)
+from lantm_core.jobs.job import Job
 from lantm_core.training.topics.subtopics import view_subtopics
+from lantm_core.ui import jobs
+from tests.support.explored import add_mapped, html, labelled
 
 
 def scene_of(project, selected=(), colours=None, **filters):
@@ -76,7 +89,7 @@ def test_each_subtopic_is_named_among_its_own_documents(project):
 def test_a_thinned_map_adds_the_documents_that_were_found_with_their_titles(
     workspace, run, monkeypatch
 ):
-    monkeypatch.setattr("lantm_core.features.map.thinning.MOST_SAMPLED", 50)
+    monkeypatch.setattr("lantm_core.features.map.positions.MOST_SAMPLED", 50)
     project = workspace.add(replace(run, corpus=replace(run.corpus)), "Thinned")
     hidden = np.setdiff1d(np.arange(160), sampled_titles(project.run.corpus)["row"])[:3]
     scene, points = scene_of(project, found=hidden)
@@ -141,3 +154,36 @@ def test_a_column_gets_a_legend_or_a_scale(cells, legend):
         assert [legend[code] for code in colours.values] == expected
     else:
         assert colours.values.tolist() == list(map(float, cells))
+
+
+def test_every_map_control(open_page, workspace, run):
+    add_mapped(workspace, run).add_edit(Edit(action="group", topics=(1, 2), name="Two"))
+    app, scenes = open_page("map"), set()
+    colours = ["topic", "theme", "blend", "column:year", "column:journal", "topic:2"]
+    choices = [("Colour by", option) for option in colours]
+    for label, option in [*choices, ("Size by", "PageRank"), ("Size by", "Nothing")]:
+        html(labelled(app.selectbox, label).select(option).run())
+        scenes.add(app.main.get("bidi_component")[-1].proto.mixed.json)
+    assert len(scenes) == 8
+    assert "40 of 160 documents" in html(app.slider[0].set_range(2000, 2004).run())
+    assert "predicted links are dashed" in html(app.pills[0].select("Predicted links").run())
+    assert "40 of 160 documents" in html(app.segmented_control[0].set_value("Links").run())
+    assert "No document matches" in html(app.text_input[0].input("zebra").run())
+
+
+def test_umap_is_asked_for_once_and_only_when_it_is_chosen(open_page, project, monkeypatch):
+    started = []
+
+    def start(task):
+        started.append(Job(kind=task.kind(), title=task.title, task=task.model_dump()))
+        return started[-1]
+
+    monkeypatch.setattr(jobs, "start", start)
+    monkeypatch.setattr(jobs, "latest", lambda task: next(iter(started), None))
+    app = open_page("map")
+    assert not started
+    assert "UMAP will replace" in html(app.segmented_control[0].set_value("Topics").run().run())
+    assert "160 documents." in html(app)
+    assert [job.kind.split(":")[1] for job in started] == ["UmapTask"]
+    started[0].state = "failed"
+    assert "did not finish" in html(app.run())

@@ -13,13 +13,15 @@ from lantm_core.cli import main
 from lantm_core.core.errors import LantmError
 from lantm_core.core.settings import ImportSettings
 from lantm_core.core.topics import Edit
-from lantm_core.features.new_documents.prediction import predict
-from lantm_core.features.new_documents.tables import (
+from lantm_core.features.new_documents.prediction import (
     new_documents_table,
     papers_to_cite,
     papers_to_cite_ris,
+    predict,
+    recognise,
 )
-from lantm_core.features.outcome.tables import predictions_table, topic_outcomes_table
+from lantm_core.features.new_documents.tasks import PredictionTask, latest_predicted
+from lantm_core.features.outcome.results import predictions_table, topic_outcomes_table
 from lantm_core.models.slda import embedding
 from lantm_core.project.archive import pack
 from lantm_core.training.outcomes import parts
@@ -146,16 +148,8 @@ def test_damaged_weights_get_a_message(review_run, name):
 def test_the_tables_of_a_supervised_project(workspace, review_run):
     project = workspace.add(review_run, "Reviews")
     table = predictions_table(project)
-    assert list(table) == [
-        "id",
-        "title",
-        "label",
-        "used_for",
-        "prediction",
-        f"p_{BAD}",
-        f"p_{GOOD}",
-        "held_out",
-    ]
+    chances = [f"p_{BAD}", f"p_{GOOD}"]
+    assert list(table) == ["id", "title", "label", "used_for", "prediction", *chances, "held_out"]
     tested = table[table["used_for"] == "test"]
     assert (tested["label"] == tested["prediction"]).mean() == review_run.record.metrics["accuracy"]
     held = table[table["held_out"]]
@@ -190,3 +184,41 @@ def test_bad_input_exits_with_2_and_loses_nothing(project, tmp_path):
         result = CliRunner().invoke(main, ["predict", *map(str, given), f"--out={out}"])
         assert (result.exit_code, out.read_bytes()) == (2, before)
         assert named in result.stderr
+
+
+def test_a_pasted_paper_is_recognised_and_keeps_its_own_suggestions(project, run):
+    texts = run.corpus.documents["text"]
+    like_it = " ".join(reversed(texts[7].split()))
+    new = pd.DataFrame({"text": [f"A title.\n{texts[7]} © 2020", like_it, "zzz"]})
+    predicted = predict(run, [new])
+    assert predicted.documents["same_as"].tolist() == [7, -1, -1]
+    own = run.suggestions.query("source == 7")["target"].tolist()
+    assert predicted.suggestions.query("source == 0")["target"].tolist() == own
+
+    table = new_documents_table(project, predicted)
+    assert table["same_as"].tolist() == [run.corpus.documents["id"][7], "", ""]
+    assert table["warning"].tolist() == ["already in the collection", "", "no known word"]
+    assert table["main_topic"].isna().tolist() == [False, False, True]
+
+
+def test_a_doi_decides_and_a_title_must_be_long_and_whole(load):
+    long = "A survey of topic models for citation networks"
+    known = load({"known.csv": f"id,title,text,doi\n1,{long},a,10.1000/a\n2,Editorial,b,\n"})
+    rows = [
+        "Another title,c,https://doi.org/10.1000/A",
+        f"{long.upper()}.,d,",
+        f"{long},e,10.1000/b",
+        f"{long} in physics,f,",
+        "Editorial,g,",
+    ]
+    new = load({"new.csv": "\n".join(["title,text,doi", *rows])})
+    none_alike = pd.DataFrame({"source": [], "target": []})
+    assert recognise(new, known, none_alike).tolist() == [0, 0, -1, -1, -1]
+
+
+def test_each_project_has_its_own_new_documents(workspace, run):
+    projects = {text: workspace.add(run, "Planted") for text in ("oceana", "planeta")}
+    for text, project in projects.items():
+        PredictionTask(project=project.id, text=text).run(workspace, lambda step: None)
+    for text, project in projects.items():
+        assert latest_predicted(project).documents["heading"].tolist() == [text]

@@ -7,46 +7,46 @@ import pytest
 from playwright.sync_api import expect
 from streamlit.testing.v1 import AppTest
 
-from lantm_core.features.outcome import tables
+from lantm_core.features.outcome import results, view
 from lantm_core.features.outcome.marks import Marks
-from lantm_core.features.outcome.results import FEATURE
-from lantm_core.features.outcome.tables import predictions_table, scores_table
-from lantm_core.features.outcome.view import options, sections
+from lantm_core.features.outcome.results import FEATURE, predictions_table, scores_table
 from lantm_core.project.archive import opened
 from lantm_core.project.drafts import add_draft
 from lantm_core.results.computed import Computed
 from lantm_core.results.result import Study
 from lantm_core.training.outcomes.scores import influence_of
+from tests.support.browser import downloaded
+from tests.support.explored import text_of
 from tests.support.manuscripts import untraced_numbers
 from tests.support.reviews import BAD, GOOD, review_corpus
 
 
-def html(app):
-    return " ".join(element.proto.body for element in app.get("html"))
+def scores_on(app):
+    return app.dataframe[0].value.to_csv()
 
 
 def test_other_models_are_told_how_to_get_an_outcome(project, open_page):
-    assert "not trained to predict" in html(open_page("outcome"))
+    assert "not trained to predict" in text_of(open_page("outcome"))
 
 
 def test_a_number_is_shown_beside_its_baselines(workspace, stars_run, open_page):
     workspace.add(stars_run, "Stars")
     app = open_page("outcome")
     for words in ("RMSE", "R²", "Ridge regression on TF-IDF", "Always the mean"):
-        assert words in html(app)
-    assert app.dataframe[0].value["Prediction"].is_monotonic_decreasing
+        assert words in scores_on(app)
+    assert app.dataframe[1].value["Prediction"].is_monotonic_decreasing
 
 
 def test_unlabelled_rows_are_ranked_and_explained_with_class_names_as_text(
     workspace, review_run, open_page
 ):
     project = workspace.add(review_run, "Reviews")
-    table = open_page("outcome").dataframe[0].value
+    table = open_page("outcome").dataframe[1].value
     assert len(table) == 60
     assert table["Probability"].is_monotonic_decreasing
     assert table["Prediction"].iat[0] == min(GOOD, BAD, key=list(review_run.dataset.labels).count)
     row = int(review_run.predictions.values[:, 1].argmax())
-    page = html(open_page("document", project=project.id, selected_document=row))
+    page = text_of(open_page("document", project=project.id, selected_document=row))
     assert "Predicted: =good &lt;b&gt;" in page
     assert GOOD not in page
 
@@ -54,17 +54,16 @@ def test_unlabelled_rows_are_ranked_and_explained_with_class_names_as_text(
 def test_each_score_is_that_of_the_model_beside_it(workspace, review_run, open_page):
     project = workspace.add(review_run, "Reviews")
     tested, predicted = (
-        tables.tested_table(project),
+        results.tested_table(project),
         predictions_table(project).query("used_for == 'test'"),
     )
     own, regression, *_ = scores_table(project).to_dict("records")
     assert own["model"] == "NA-WE-SLDA" and own["documents"] == len(tested) == len(predicted)
     for scores, table in ((own, tested), (regression, predicted)):
         assert scores["accuracy"] == pytest.approx(table["label"].eq(table["prediction"]).mean())
-    page = html(open_page("outcome"))
-    assert (
-        f"{own['cross_entropy']:.3f}" in page and escape(influence_of(review_run.ranking)) in page
-    )
+    page = open_page("outcome")
+    assert f"{own['cross_entropy']:.3f}" in scores_on(page)
+    assert escape(influence_of(review_run.ranking)) in text_of(page)
     for result in FEATURE.results:
         assert not untraced_numbers(Computed(result, Study.of(project)))
 
@@ -78,10 +77,10 @@ def test_an_earlier_versions_marks_stay_in_the_predictions(workspace, review_run
 
 def test_the_download_is_in_the_order_on_screen(workspace, stars_run, open_page, monkeypatch):
     files = []
-    monkeypatch.setattr(sections, "download", lambda label, make, name: files.append(make()))
+    monkeypatch.setattr(view, "download", lambda label, make, name: files.append(make()))
     workspace.add(stars_run, "Stars")
     app = open_page("outcome")
-    shown = app.selectbox[1].set_value("Lowest first").run().dataframe[0].value["Prediction"]
+    shown = app.selectbox[1].set_value("Lowest first").run().dataframe[1].value["Prediction"]
     assert shown.is_monotonic_increasing
     assert pd.read_csv(BytesIO(files[-2]))["prediction"].tolist() == pytest.approx(shown.tolist())
 
@@ -91,9 +90,9 @@ def test_a_project_of_format_1_shows_its_stored_scores(workspace, open_page):
     with opened(stored) as old:
         workspace.add(old.run, "Old")
         accuracy = old.run.record.metrics["tfidf_accuracy"]
-    page = html(open_page("outcome"))
-    assert f"{accuracy:.3f}" in page
-    assert "predictions.csv</td>" not in page
+    scores = scores_on(open_page("outcome"))
+    assert f"{accuracy:.3f}" in scores
+    assert "predictions.csv" not in scores
 
 
 @pytest.mark.parametrize("shared", [False, True])
@@ -101,7 +100,7 @@ def test_only_a_private_server_opens_other_vectors(shared, monkeypatch, workspac
     def page(draft):
         import streamlit as st
 
-        from lantm_core.features.outcome.view.options import supervised_options
+        from lantm_core.features.outcome.view import supervised_options
         from lantm_core.models import MODELS
         from lantm_core.models.slda.settings import SldaSettings
         from lantm_core.ui.forms import may_open_vectors
@@ -109,7 +108,7 @@ def test_only_a_private_server_opens_other_vectors(shared, monkeypatch, workspac
         supervised_options(MODELS["na-we-slda"], draft)
         st.session_state["opens"] = may_open_vectors(SldaSettings(vectors="/data/vectors.txt"))
 
-    monkeypatch.setattr(options, "is_shared", lambda: shared)
+    monkeypatch.setattr(view, "is_shared", lambda: shared)
     monkeypatch.setattr("lantm_core.ui.forms.is_shared", lambda: shared)
     draft = add_draft(workspace, review_corpus(documents=30), "Reviews")
     app = AppTest.from_function(page, args=(draft,), default_timeout=60).run()
@@ -137,8 +136,7 @@ def test_a_pasted_text_and_an_upload_get_topics_papers_and_a_prediction(app, rev
     app.settle()
     page.get_by_role("button", name="Find their topics").click()
     expect(page.get_by_text("2 new documents")).to_be_visible()
-    with page.expect_download() as download:
-        page.get_by_test_id("stDownloadButton").get_by_text("Topics", exact=True).click()
-    table = pd.read_csv(download.value.path(), keep_default_na=False)
+    file = downloaded(page.get_by_test_id("stDownloadButton").get_by_text("Topics", exact=True))
+    table = pd.read_csv(file, keep_default_na=False)
     assert table["prediction"][0] == f"'{GOOD}"
     assert table["warning"].tolist() == ["", "no known word"]

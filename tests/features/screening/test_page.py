@@ -7,12 +7,11 @@ from playwright.sync_api import expect
 from lantm_core.core.progress import silent
 from lantm_core.features.data.tasks import ImportTask
 from lantm_core.features.outcome.marks import Marks
-from lantm_core.features.screening.citations import suggested_works
 from lantm_core.features.screening.exchange import decisions_table
-from lantm_core.features.screening.log import CITED
 from lantm_core.features.screening.results import SCREENING
+from lantm_core.features.screening.review import CITED
 from lantm_core.features.screening.stored import changing_review, open_review
-from lantm_core.features.screening.tasks import AddFoundTask, CitationSearchTask
+from lantm_core.features.screening.tasks import AddFoundTask, CitationSearchTask, suggested_works
 from lantm_core.features.steering.changes import Exclude
 from lantm_core.ingest.importing import import_corpus
 from lantm_core.project.drafts import add_draft, current_draft
@@ -23,6 +22,7 @@ from lantm_core.results.computed import Computed
 from lantm_core.results.references import works_cited_in
 from lantm_core.results.result import Study
 from lantm_core.ui import jobs
+from tests.support.explored import labelled, text_of
 from tests.support.manuscripts import untraced_numbers
 from tests.support.openalex import make_works
 from tests.support.reviews import search_results
@@ -33,10 +33,6 @@ PAPERS, LINKS, BELONGS = search_results()
 @pytest.fixture(scope="module")
 def corpus():
     return import_corpus([PAPERS], [LINKS])
-
-
-def html(page):
-    return " ".join(element.proto.body for element in page.get("html"))
 
 
 def read(draft, rows):
@@ -52,7 +48,7 @@ def test_one_button_trains_on_the_included_and_the_methods_say_how_they_were_fou
     draft = add_draft(workspace, corpus, "Sea")
     read(draft, sorted(range(200), key=lambda row: row % 10)[:190])
     page = open_page("screen")
-    assert "You may stop" in html(page)
+    assert "You may stop" in text_of(page)
     page.button(key="screening-train").click().run()
     project = workspace.current()
     assert set(project.run.corpus.documents["id"]) == {id for id in BELONGS if BELONGS[id]}
@@ -99,13 +95,13 @@ def test_a_released_projects_marks_are_offered_beside_another_screening(
     read(add_draft(workspace, corpus, "Sea"), [0])
     project = workspace.add_file(Path(__file__).parents[2] / "formats/v2/refit.lantm", "old")
     page = open_page("screen")
-    assert "1 mark from an earlier version" in html(page)
+    assert "1 mark from an earlier version" in text_of(page)
     next(one for one in page.button if "open project" in one.label).click().run()
     review = open_review(current_draft(workspace))
     decided = review.corpus.documents["id"][list(review.by_row)]
     assert set(decided) == set(project.run.corpus.documents["id"])
     assert len(review.removed) == 2 and not len(review.unread)  # its refit excluded those
-    assert "from an earlier version" not in html(page)
+    assert "from an earlier version" not in text_of(page)
 
 
 def test_exports_on_the_data_page_bring_the_decisions_of_each_file(workspace, open_page):
@@ -132,7 +128,7 @@ def test_known_papers_and_a_file_of_decisions_are_taken_once(workspace, corpus, 
     page = open_page("screen")
     page.file_uploader[0].upload("d.csv", b"title,included\nStudy 1 of things,0\n").run()
     for label in ["Include", "Include", "Take these decisions", "Take these decisions"]:
-        next(button for button in page.button if button.label == label).click().run()
+        labelled(page.button, label).click().run()
     review = open_review(draft)
     assert (review.rows(True), review.rows(False), len(review.log.steps)) == ([190], [1], 2)
 

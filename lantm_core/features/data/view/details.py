@@ -1,19 +1,21 @@
 """A look at the documents, their network and their merges, with the choices about each."""
 
-from collections.abc import Sequence
+from functools import partial
 
 import pandas as pd
 import streamlit as st
 
 from lantm_core.core.corpus import Corpus
-from lantm_core.core.settings.importing import COLUMN_SETTINGS, ImportSettings
-from lantm_core.features.data.tables import documents_table, import_summary
-from lantm_core.features.data.view.changes import choose
-from lantm_core.project.uploads import Request, TableColumns
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.features.data.tables import IMPORT_FILES, documents_table, import_summary
+from lantm_core.features.data.view.files import LINK_ENDS, choose, column_choices
+from lantm_core.features.data.view.openalex import fetched_files
+from lantm_core.features.data.view.vocabulary import vocabulary_section
+from lantm_core.project.drafts import Draft
+from lantm_core.project.uploads import Outcome, Request
+from lantm_core.ui.state import kept_tabs
+from lantm_core.ui.widgets import download, literal, notice
 
-DOCUMENT_ROLES = ("text", "title", "id", "year", "label", "references")
-LINK_ENDS = ("source", "target")
+_DOCUMENT_ROLES = ("text", "title", "id", "year", "label", "references")
 _PREVIEW_ROWS = 200
 _PREVIEW_CHARACTERS = 1_000
 _EXTRA_LINKS = {
@@ -34,7 +36,48 @@ _DETAILS = {
 _ROW_HEIGHT = 66  # three lines of a title
 
 
-def preview(corpus: Corpus) -> None:
+def details(draft: Draft, request: Request, outcome: Outcome) -> None:
+    corpus = draft.corpus
+    names = ["Documents", "Network", "Duplicates", "Vocabulary", "Download"]
+    documents, network, duplicates, words, downloads = kept_tabs(draft, "data-tab", names)
+    with documents:
+        document_columns(request, outcome)
+        _preview(corpus)
+    with network:
+        _network_tab(draft, request, outcome)
+    with duplicates:
+        _merges_section(corpus, request)
+    if words.open:  # counting words takes a moment
+        with words:
+            vocabulary_section(draft)
+    with downloads:
+        literal("The merged collection as plain tables, which can be imported again.", "caption")
+        with st.container(horizontal=True):
+            for name, make_bytes in IMPORT_FILES.items():
+                download(name, partial(make_bytes, corpus), name)
+        fetched_files(draft, request)
+
+
+def document_columns(request: Request, outcome: Outcome) -> None:
+    """If no file gave documents, a table that was taken for links may hold them after all."""
+    tables = [table for table in outcome.tables if not table.holds_links] or outcome.tables
+    if tables:
+        column_choices(request, tables, _DOCUMENT_ROLES)
+
+
+def _network_tab(draft: Draft, request: Request, outcome: Outcome) -> None:
+    link_tables = [table for table in outcome.tables if table.holds_links]
+    found, choices = st.columns([3, 2], gap="large")
+    with found:
+        _network_section(draft.corpus)
+    with choices:
+        if request.names:
+            _link_choices(request, bool(link_tables))
+        if link_tables:
+            column_choices(request, link_tables, LINK_ENDS)
+
+
+def _preview(corpus: Corpus) -> None:
     shown = documents_table(corpus).head(_PREVIEW_ROWS)
     shown = shown.assign(text=shown["text"].str[:_PREVIEW_CHARACTERS])
     filled = [name for name, cells in shown.items() if cells.astype("str").fillna("").ne("").any()]
@@ -47,30 +90,6 @@ def preview(corpus: Corpus) -> None:
     st.dataframe(shown[filled], hide_index=True, height=320, column_config=widths)
     if len(corpus) > _PREVIEW_ROWS:
         literal(f"The first {_PREVIEW_ROWS} of {len(corpus):,} documents.", "caption")
-
-
-def column_choices(
-    request: Request, tables: list[TableColumns], roles: Sequence[str], key: str = ""
-) -> None:
-    """A choice holds for every file that has the column. The others keep their guess."""
-    names = list(dict.fromkeys(name for table in tables for name in table.columns))
-    for place, role in zip(st.columns(len(roles)), roles, strict=True):
-        field = COLUMN_SETTINGS[role]
-        chosen = getattr(request.settings, field)
-        guesses = dict.fromkeys(table.roles[role] for table in tables if role in table.roles)
-        is_one = chosen is None and len(guesses) < 2
-        automatic = f"{next(iter(guesses), 'None')} (guessed)" if is_one else "Automatic"
-        labels = {None: automatic, "": "None"} | {name: name for name in [*names, chosen] if name}
-        options = list(labels.items())
-        picked, _ = place.selectbox(
-            ImportSettings.model_fields[field].title or "",
-            options,
-            list(labels).index(chosen),
-            format_func=lambda option: option[1],
-            key=f"{key}{field}-{request.revision}-{automatic}",
-        )
-        if picked != chosen:
-            choose(**{field: picked})
 
 
 def health(corpus: Corpus) -> None:
@@ -93,7 +112,7 @@ def health(corpus: Corpus) -> None:
         column.metric(label, value, help=help, border=True)
 
 
-def network_section(corpus: Corpus) -> None:
+def _network_section(corpus: Corpus) -> None:
     report = corpus.report
     if report.unmatched_links:
         examples = ", ".join(report.unmatched_examples)
@@ -119,7 +138,7 @@ def network_section(corpus: Corpus) -> None:
         )
 
 
-def link_choices(request: Request, has_link_files: bool) -> None:
+def _link_choices(request: Request, has_link_files: bool) -> None:
     settings = request.settings
     extra = st.selectbox(
         "Extra links, where citations are thin",
@@ -139,7 +158,7 @@ def link_choices(request: Request, has_link_files: bool) -> None:
         choose(extra_links=extra, swap_direction=swap)
 
 
-def merges_section(corpus: Corpus, request: Request) -> None:
+def _merges_section(corpus: Corpus, request: Request) -> None:
     apart, duplicates = request.settings.keep_apart, corpus.duplicates
     if duplicates.empty:
         literal("No record was merged with another.")

@@ -1,23 +1,95 @@
-"""What each file held, why it can't be read, and the offer to fill in what it lacks."""
+"""The files on the Data page, and what each held. Each change to them imports them again."""
 
+from collections.abc import Sequence
 from html import escape
+from typing import Any
 
 import streamlit as st
 
 from lantm_core.core.corpus import FileReport, ImportReport
-from lantm_core.features.data.openalex_tasks import LookUpTask
-from lantm_core.features.data.view.changes import remove, uploads
-from lantm_core.features.data.view.details import LINK_ENDS, column_choices
+from lantm_core.core.prose import listed
+from lantm_core.core.settings.importing import COLUMN_SETTINGS, ImportSettings
+from lantm_core.features.data.tasks import ImportTask
 from lantm_core.ingest.formats.inputs import LOOSE_NOTES
-from lantm_core.ingest.openalex.look_up import identifiers
 from lantm_core.ingest.reports import SAME_FILE, file_summary
-from lantm_core.project.drafts import Draft
-from lantm_core.project.uploads import Outcome, Request
-from lantm_core.ui import jobs, openalex
-from lantm_core.ui.widgets import download, literal, notice
+from lantm_core.project.drafts import Draft, close_draft
+from lantm_core.project.uploads import Outcome, Request, TableColumns, Uploads
+from lantm_core.ui import jobs, session
+from lantm_core.ui.widgets import literal, notice
 
+LINK_ENDS = ("source", "target")
 _ALWAYS_SHOWN = 12
 _MOST_FAULTS = 5
+
+
+def uploads() -> Uploads:
+    return Uploads(session.workspace())
+
+
+def import_again() -> None:
+    request = uploads().request
+    if request.names:
+        jobs.start(ImportTask(revision=request.revision))
+    st.rerun()
+
+
+def choose(**settings: Any) -> None:
+    uploads().choose(**settings)
+    import_again()
+
+
+def remove(names: list[str]) -> None:
+    """The last file takes its draft with it. A draft from elsewhere, such as the sample, stays."""
+    draft = uploads().outcome.draft
+    uploads().remove(names)
+    if not uploads().request.names:
+        close_draft(session.workspace(), draft)
+    import_again()
+
+
+def start_again(draft: Draft | None) -> None:
+    close_draft(session.workspace(), draft.id if draft else None)
+    remove(uploads().request.names)
+
+
+def drop_zone(label: str) -> None:
+    """Dropped files move to the workspace, and a new key empties the zone for more."""
+    turn = st.session_state.get("drops", 0)
+    dropped = st.file_uploader(
+        label, accept_multiple_files=True, key=f"drop-{turn}", label_visibility="collapsed"
+    )
+    if dropped:
+        st.session_state["drops"] = turn + 1
+        before = uploads().request.names
+        names = [uploads().add(file.name, file.getvalue()) for file in dropped]
+        st.session_state["dropped-again"] = [name for name in names if name in before]
+        import_again()
+    if again := {*st.session_state.get("dropped-again", ())} & {*uploads().request.names}:
+        notice(f"Already here, and read only once: {listed(sorted(again))}.")
+
+
+def column_choices(
+    request: Request, tables: list[TableColumns], roles: Sequence[str], key: str = ""
+) -> None:
+    """A choice holds for every file that has the column. The others keep their guess."""
+    names = list(dict.fromkeys(name for table in tables for name in table.columns))
+    for place, role in zip(st.columns(len(roles)), roles, strict=True):
+        field = COLUMN_SETTINGS[role]
+        chosen = getattr(request.settings, field)
+        guesses = dict.fromkeys(table.roles[role] for table in tables if role in table.roles)
+        is_one = chosen is None and len(guesses) < 2
+        automatic = f"{next(iter(guesses), 'None')} (guessed)" if is_one else "Automatic"
+        labels = {None: automatic, "": "None"} | {name: name for name in [*names, chosen] if name}
+        options = list(labels.items())
+        picked, _ = place.selectbox(
+            ImportSettings.model_fields[field].title or "",
+            options,
+            list(labels).index(chosen),
+            format_func=lambda option: option[1],
+            key=f"{key}{field}-{request.revision}-{automatic}",
+        )
+        if picked != chosen:
+            choose(**{field: picked})
 
 
 def file_list(request: Request, report: ImportReport, outcome: Outcome) -> None:
@@ -113,42 +185,3 @@ def _faults(messages: list[str]) -> None:
     if len(messages) > _MOST_FAULTS:
         with st.expander(f"{len(messages) - _MOST_FAULTS:,} more files were left out"):
             notice("\n".join(messages[_MOST_FAULTS:]), "error")
-
-
-def look_up_section(draft: Draft | None, request: Request, outcome: Outcome) -> None:
-    if draft is None or draft.id != outcome.draft or not openalex.is_allowed():
-        return
-    if jobs.watch(LookUpTask, draft=draft.id) or outcome.revision != request.revision:
-        return
-    corpus, report = draft.corpus, draft.corpus.report
-    if all(file.search or file.cited_works or file.holds_links for file in report.files):
-        return
-    count = len(identifiers(corpus.documents))
-    if not count or (report.look_up and not report.look_up.unasked):
-        return
-    job = jobs.latest(LookUpTask, draft=draft.id)
-    with st.container(border=True, horizontal=True, vertical_alignment="center"):
-        literal(
-            f"{count:,} of {len(corpus):,} documents have a DOI or a PubMed id. Look up sends "
-            "these identifiers to OpenAlex, and nothing else. It fetches the references, "
-            "abstracts, years, citation counts and retraction marks that your files lack."
-        )
-        is_needed = corpus.outside_citations.empty and not len(corpus.citations)
-        label = "Go on looking up" if job and job.state != "done" else "Look up"
-        if st.button(label, type="primary" if is_needed else "secondary", key="look-up"):
-            jobs.start(LookUpTask(draft=draft.id, key=openalex.own_key()))
-            st.rerun()
-        openalex.key_control("look-up")
-
-
-def fetched_files(draft: Draft, request: Request) -> None:
-    """Unlike the user's own files, these exist nowhere else."""
-    report = draft.corpus.report
-    fetched = [file.name for file in report.files if file.search]
-    fetched += report.look_up.files if report.look_up else []
-    if names := [name for name in request.names if name in fetched]:
-        literal("What OpenAlex sent. With these files, the run can be repeated offline.", "caption")
-    for number, name in enumerate(names):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            download("Download", uploads().path(name).read_bytes, name, key=f"fetched-{number}")
-            literal(name)

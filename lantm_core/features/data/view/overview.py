@@ -1,40 +1,87 @@
-"""The Data page once it has files."""
+"""The top of the Data page: what a new user sees, and the way on once there are files."""
 
-from functools import partial
+import time
 
 import streamlit as st
 
 from lantm_core.core.corpus import ImportReport
-from lantm_core.features.data.tables import IMPORT_FILES
 from lantm_core.features.data.tasks import ImportTask
-from lantm_core.features.data.view import changes
-from lantm_core.features.data.view.details import (
-    DOCUMENT_ROLES,
-    LINK_ENDS,
-    column_choices,
-    link_choices,
-    merges_section,
-    network_section,
-    preview,
+from lantm_core.features.data.view.files import (
+    drop_zone,
+    file_list,
+    import_again,
+    start_again,
+    uploads,
 )
-from lantm_core.features.data.view.files import fetched_files, file_list
-from lantm_core.features.data.view.vocabulary import vocabulary_section
+from lantm_core.features.data.view.openalex import ready_searches, search_section
 from lantm_core.features.steering.view.first_fit import retraction_notice
+from lantm_core.features.train.tasks import SampleTask
 from lantm_core.ingest.exclusions import RETRACTED
+from lantm_core.ingest.formats.databases import DATABASES, WEB_OF_SCIENCE
 from lantm_core.ingest.openalex.look_up import lacks_all_words
 from lantm_core.ingest.reports import SAME_FILE
 from lantm_core.project.drafts import Draft
 from lantm_core.project.uploads import Outcome, Request
 from lantm_core.ui import jobs, navigation
-from lantm_core.ui.state import kept_tabs
-from lantm_core.ui.widgets import download, literal, notice
+from lantm_core.ui.widgets import literal, notice
+
+_KINDS = {
+    ":material/library_books: Database exports": "Scopus, Web of Science, OpenAlex, Semantic "
+    "Scholar, Dimensions, Lens, PubMed or Zotero. Mix them: duplicates are merged, and the "
+    "citation network is built for you.",
+    ":material/table: Your own table": "CSV, Excel, JSON or Parquet, with a column of text. For "
+    "links, add an edge list or a graph file, or a column of references.",
+    ":material/description: Notes and papers": "Text, Markdown or PDF files, one by one or in a "
+    "zip. Links between Markdown notes are kept.",
+}
+_SECONDS_FOR_A_LAST_POLL = 0.5
+_EXPORT_HELP = ("Scopus", WEB_OF_SCIENCE, "OpenAlex", "Dimensions", "Lens")
+
+
+def welcome(request: Request) -> None:
+    own, sample = st.columns(2, gap="medium")
+    with own, st.container(key="first-drop"):
+        drop_zone("Your files")
+    with sample, st.container(border=True, key="sample-card"):
+        literal("No files at hand?", "heading")
+        literal(
+            "See what you get, in a few seconds: the topics of SciPy's reference manual, "
+            "whose pages link to each other as papers do."
+        )
+        _sample_button()
+        ready_searches()
+    search_section(request, is_first=True)
+    for column, (heading, text) in zip(st.columns(3, gap="medium"), _KINDS.items(), strict=True):
+        with column:
+            st.markdown(f"**{heading}**")
+            literal(text, "caption")
+    with st.expander("How to export a search with its references"):
+        for name in _EXPORT_HELP:
+            literal(DATABASES[name].how_to_export)
+
+
+def _sample_button() -> None:
+    """One click from nothing to the topics of the sample corpus."""
+    job = jobs.latest(SampleTask)
+    if job and not job.active and st.session_state.get("wants_sample") and job.project:
+        # A poll of the progress that reaches the server after the switch leaves the page blank.
+        time.sleep(_SECONDS_FOR_A_LAST_POLL)
+        st.session_state["wants_sample"] = False
+        jobs.follow_new_projects()
+        navigation.go("topics")
+    if jobs.watch(SampleTask):
+        st.session_state["wants_sample"] = True
+    elif st.button("Try the sample", icon=":material/auto_awesome:", key="sample"):
+        jobs.start(SampleTask())
+        st.session_state["wants_sample"] = True
+        st.rerun()
 
 
 def actions(draft: Draft | None, request: Request, outcome: Outcome) -> None:
     """The import's progress, or else the way on."""
     if jobs.watch(ImportTask, revision=request.revision):
         return
-    if changes.uploads().outcome != outcome:  # the import ended while this page was being drawn
+    if uploads().outcome != outcome:  # the import ended while this page was being drawn
         st.rerun()
     is_stale = bool(request.names) and outcome.revision != request.revision
     is_ready = draft is not None and not is_stale and not lacks_all_words(draft.corpus)
@@ -43,9 +90,9 @@ def actions(draft: Draft | None, request: Request, outcome: Outcome) -> None:
         with st.popover("Start again", type="tertiary"):
             literal("This clears the files and their settings from this page. Projects are kept.")
             if st.button("Clear this page", type="primary"):
-                changes.start_again(draft)
+                start_again(draft)
         if is_stale and st.button("Import these files", type="primary"):
-            changes.import_again()
+            import_again()
         if is_ready:
             icon = ":material/arrow_forward:"
             if st.button("Continue to Train", type="primary", icon=icon, icon_position="right"):
@@ -71,45 +118,4 @@ def files(draft: Draft | None, request: Request, outcome: Outcome) -> None:
     if draft:
         retraction_notice(draft)
     with st.container(key="more-drop" if request.names else "own-drop"):
-        changes.drop_zone("More files")
-
-
-def details(draft: Draft, request: Request, outcome: Outcome) -> None:
-    corpus = draft.corpus
-    names = ["Documents", "Network", "Duplicates", "Vocabulary", "Download"]
-    documents, network, duplicates, words, downloads = kept_tabs(draft, "data-tab", names)
-    with documents:
-        document_columns(request, outcome)
-        preview(corpus)
-    with network:
-        _network(draft, request, outcome)
-    with duplicates:
-        merges_section(corpus, request)
-    if words.open:  # counting words takes a moment
-        with words:
-            vocabulary_section(draft)
-    with downloads:
-        literal("The merged collection as plain tables, which can be imported again.", "caption")
-        with st.container(horizontal=True):
-            for name, make_bytes in IMPORT_FILES.items():
-                download(name, partial(make_bytes, corpus), name)
-        fetched_files(draft, request)
-
-
-def document_columns(request: Request, outcome: Outcome) -> None:
-    """If no file gave documents, a table that was taken for links may hold them after all."""
-    tables = [table for table in outcome.tables if not table.holds_links] or outcome.tables
-    if tables:
-        column_choices(request, tables, DOCUMENT_ROLES)
-
-
-def _network(draft: Draft, request: Request, outcome: Outcome) -> None:
-    link_tables = [table for table in outcome.tables if table.holds_links]
-    found, choices = st.columns([3, 2], gap="large")
-    with found:
-        network_section(draft.corpus)
-    with choices:
-        if request.names:
-            link_choices(request, bool(link_tables))
-        if link_tables:
-            column_choices(request, link_tables, LINK_ENDS)
+        drop_zone("More files")

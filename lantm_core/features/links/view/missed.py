@@ -3,22 +3,25 @@
 from functools import partial
 from html import escape
 from typing import Any
-from urllib.parse import quote
 
 import pandas as pd
 import streamlit as st
 
 from lantm_core.features.data.openalex_tasks import TitlesTask
-from lantm_core.features.links.cited_works import added_files, fetched_titles, missed_corpus
-from lantm_core.features.links.missed import (
+from lantm_core.features.links.cited_works import (
     PER_TOPIC,
     Ranking,
+    added_files,
     citing_documents,
     collection_period,
+    fetched_titles,
+    missed_corpus,
+    missed_papers,
+    missed_ris,
     missed_works,
 )
-from lantm_core.features.links.tables import missed_papers, missed_ris
 from lantm_core.features.links.tasks import AddWorksTask
+from lantm_core.features.map.networks import doi_address
 from lantm_core.features.steering.view.controls import confirm_losses
 from lantm_core.ingest.openalex.cited_works import work_identifiers
 from lantm_core.project.project import Project
@@ -27,7 +30,7 @@ from lantm_core.training.links.sparse_rows import Rows
 from lantm_core.ui import jobs, navigation, openalex
 from lantm_core.ui.document_list import document_link
 from lantm_core.ui.forms import may_open_vectors
-from lantm_core.ui.state import kept, recall
+from lantm_core.ui.state import kept, kept_choice, recall
 from lantm_core.ui.tables import topic_choice
 from lantm_core.ui.widgets import download, empty_state, literal, notice, topic_chip
 
@@ -76,13 +79,9 @@ def missed_section(project: Project) -> None:
 def _ranking(project: Project) -> Ranking:
     years = sorted(missed_corpus(project).outside_works["year"].dropna().unique().tolist())
     with st.container(horizontal=True, vertical_alignment="bottom", gap="large"):
-        order = st.segmented_control(
-            "Rank by",
-            _ORDERS,
-            default=_ORDERS[0],
-            required=True,
-            help="A classic that every topic cites shows only under Most cited.",
-            **kept(project, "missed-order"),
+        about = "A classic that every topic cites shows only under Most cited."
+        order = kept_choice(
+            project, "missed-order", "Rank by", _ORDERS, label_visibility="visible", help=about
         )
         period_first = True
         if own := collection_period(project.run.corpus):
@@ -132,7 +131,7 @@ def _citation(work: dict[str, Any]) -> str:
     facts = [named, "" if pd.isna(work["year"]) else str(work["year"])]
     details = [escape(fact) for fact in facts if fact and work["title"]]
     if doi := work["doi"]:
-        details.append(f'<a href="https://doi.org/{quote(doi)}" target="_blank">{escape(doi)}</a>')
+        details.append(f'<a href="{doi_address(doi)}" target="_blank">{escape(doi)}</a>')
     name = escape(work["title"] or work["reference"].partition(", DOI ")[0] or doi)
     return f"<b>{name}</b><small>{' · '.join(details)}</small>"
 
@@ -172,10 +171,8 @@ def _titles(project: Project, untitled: pd.Index) -> None:
             "their identifiers to OpenAlex, and nothing else."
         )
         openalex.key_control("titles")
-        if st.button("Fetch titles", type="primary"):
-            works = tuple(untitled.tolist())
-            jobs.start(TitlesTask(project=project.id, works=works, key=openalex.own_key()))
-            st.rerun()
+        task = TitlesTask(project=project.id, works=untitled.tolist(), key=openalex.own_key())
+        jobs.start_button("Fetch titles", task, type="primary")
 
 
 def _add(project: Project, works: pd.DataFrame, listed: pd.DataFrame) -> None:
@@ -195,9 +192,8 @@ def _add(project: Project, works: pd.DataFrame, listed: pd.DataFrame) -> None:
     )
     is_ready = may_open_vectors(project.run.settings.model) and bool(chosen)
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Add and refit", type="primary", disabled=not is_ready):
-            jobs.start(AddWorksTask(project=project.id, works=chosen, key=openalex.own_key()))
-            st.rerun()
+        task = AddWorksTask(project=project.id, works=chosen, key=openalex.own_key())
+        jobs.start_button("Add and refit", task, type="primary", disabled=not is_ready)
         openalex.key_control("add")
 
 

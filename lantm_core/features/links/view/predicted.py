@@ -1,6 +1,5 @@
 """Predicted links: the strongest of the collection, those of one document, and their test."""
 
-import math
 from html import escape
 
 import numpy as np
@@ -11,33 +10,36 @@ import streamlit as st
 from lantm_core.core.cache import cached
 from lantm_core.core.corpus import Corpus
 from lantm_core.core.numerics.matrices import undirected_graph
+from lantm_core.core.prose import some
 from lantm_core.features.links.check import BLEND, TOPICS_ONLY, link_check
-from lantm_core.features.links.reasons import ADDED_FOR, link_evidence, with_evidence
-from lantm_core.features.links.tables import predicted_links
+from lantm_core.features.links.predicted import (
+    ADDED_FOR,
+    link_evidence,
+    predicted_links,
+    with_evidence,
+)
+from lantm_core.features.links.results import LINK_CHECK, check_verdict
 from lantm_core.features.links.tasks import LinkCheckTask
 from lantm_core.features.map.chart import DocumentMap
 from lantm_core.features.map.positions import map_positions
 from lantm_core.features.topics.documents import search_documents
 from lantm_core.project.project import Project
 from lantm_core.results.csv import csv_bytes
+from lantm_core.results.result import Study
 from lantm_core.training.links.sparse_rows import Rows, shared_neighbours
 from lantm_core.training.links.suggestions import strongest_pairs, suggest_by_topics
 from lantm_core.training.run import Run
 from lantm_core.ui import jobs
 from lantm_core.ui.document_list import document_link
 from lantm_core.ui.navigation import open_document
-from lantm_core.ui.state import kept
+from lantm_core.ui.results import show_result
+from lantm_core.ui.state import kept, kept_choice
 from lantm_core.ui.tables import clicked_point, topic_choice
-from lantm_core.ui.widgets import download, literal, notice, screen_width, topic_chip
+from lantm_core.ui.widgets import download, html_table, literal, notice, screen_width, topic_chip
 
 _SHOWN, _MOST_NEIGHBOURS = 50, 8
 _FEW = 100
 _KINDS = (*ADDED_FOR, "citation")
-_MEASURES = {
-    "recall_at_10": ("Recall@10", "How often a hidden link was among the ten suggestions."),
-    "auc": ("AUC", "How often a hidden link outscores a random unlinked pair. Chance is 0.5."),
-    "ap": ("AP", "Average precision among hidden links and as many random pairs. Chance is 0.5."),
-}
 
 
 def predicted_section(project: Project) -> None:
@@ -58,17 +60,11 @@ def predicted_section(project: Project) -> None:
         topic = topic_choice(project, "links-topic")
         method = _method_choice(project)
     with st.container(horizontal=True, vertical_alignment="center"):
-        view = st.segmented_control(
-            "Show as",
-            ["List", "Map"],
-            default="List",
-            required=True,
-            label_visibility="collapsed",
-            **kept(project, "links-view"),
-        )
+        view = kept_choice(project, "links-view", "Show as", ["List", "Map"])
         across = st.toggle("Only between different topics", **kept(project, "links-across"))
         st.space("stretch")
-        suggestions = _all_suggestions(project.run, method)
+        run = project.run
+        suggestions = with_evidence(run, run.suggestions if method == BLEND else _by_topics(run))
         download(
             "Ten for each document (CSV)",
             lambda: csv_bytes(predicted_links(project, suggestions)),
@@ -79,7 +75,7 @@ def predicted_section(project: Project) -> None:
         notice("No predicted link matches." if len(suggestions) else "No pair is left to link.")
         return
     pairs = strongest_pairs(matching, _SHOWN)
-    dated = not np.isnan(project.run.corpus.years).all()
+    dated = not np.isnan(run.corpus.years).all()
     literal(
         f"The {len(pairs)} strongest of {len(matching):,} suggestions. "
         + ("No document is told to cite a later one." if dated else "Directions need years."),
@@ -123,10 +119,6 @@ def _method_choice(project: Project) -> str:
     )
 
 
-def _all_suggestions(run: Run, method: str) -> pd.DataFrame:
-    return with_evidence(run, run.suggestions if method == BLEND else _by_topics(run))
-
-
 @cached
 def _by_topics(run: Run) -> pd.DataFrame:
     return suggest_by_topics(run.corpus, run.fit.theta)
@@ -160,20 +152,18 @@ def _pair_table(project: Project, pairs: pd.DataFrame, with_source: bool = True)
     ends = zip(sources, targets, pairs["score"], evidence, between, strict=True)
     for source, target, score, (column, words, _), neighbours in ends:
         lead = f"<p>{document_link(corpus, source)}</p>" if with_source else ""
-        pair = f"{lead}<p>{_direction(corpus, source, target)}{document_link(corpus, target)}</p>"
+        verb = "→ might cite" if corpus.years[source] > corpus.years[target] else "↔ might link to"
+        pair = f"{lead}<p><em>{verb}</em>{document_link(corpus, target)}</p>"
         shared = (
-            topic_chip(topics.numbers[column], topics.labels[column], topics)
-            if column >= 0
-            else "",
+            column >= 0 and topic_chip(topics.numbers[column], topics.labels[column], topics),
             f"<small>Words:</small> {escape(words)}" if words else "",
             _added_link(corpus, source, target),
             _neighbours(corpus, (source, target), neighbours.indices) if neighbours.nnz else "",
         )
         reasons = "".join(f"<div>{part}</div>" for part in shared if part) or "Nothing"
-        lines.append(f"<tr><td>{pair}</td><td>{reasons}</td><td>{score:.2f}</td></tr>")
+        lines.append((pair, reasons, f"{score:.2f}"))
     title = "Pair" if with_source else "This document"
-    head = f"<tr><th>{title}</th><th>What they share</th><th>Score</th></tr>"
-    st.html(f'<table class="link-pairs">{head}{"".join(lines)}</table>')
+    html_table("link-pairs", (title, "What they share", "Score"), lines)
 
 
 def _added_link(corpus: Corpus, source: int, target: int) -> str:
@@ -193,7 +183,7 @@ def _neighbours(corpus: Corpus, pair: tuple[int, int], rows: Rows) -> str:
         items.append(f"<p>{document_link(corpus, row)}</p><small>by {how}</small>")
     if len(rows) > len(items):
         items.append(f"<p>and {len(rows) - len(items):,} more</p>")
-    count = "1 document" if len(rows) == 1 else f"{len(rows):,} documents"
+    count = some(len(rows), "document")
     return f"<details><summary>Both are linked to {count}</summary>{''.join(items)}</details>"
 
 
@@ -207,11 +197,6 @@ def _link_kinds(corpus: Corpus) -> sp.csr_matrix:
     return kinds
 
 
-def _direction(corpus: Corpus, source: int, target: int) -> str:
-    later = corpus.years[source] > corpus.years[target]
-    return f"<em>{'→ might cite' if later else '↔ might link to'}</em>"
-
-
 def _check_panel(project: Project) -> None:
     if not len(project.run.corpus.citations):
         notice(
@@ -223,45 +208,15 @@ def _check_panel(project: Project) -> None:
     if jobs.watch(task):
         return
     if (results := link_check(project)) is not None:
-        _check_results(results)
+        tested = results["tested"].iat[0]
+        margin = f" With so few, allow ±{100 / tested**0.5:.0f} points." if tested < _FEW else ""
+        with st.container(border=True):
+            show_result(LINK_CHECK, Study.of(project))
+            literal(f"{check_verdict(results)}.{margin}")
         return
     with st.container(border=True, horizontal=True, vertical_alignment="center"):
         literal(
             "How far can you trust this list? We can hide some of your citations, train again "
             "without them, and count how many are suggested."
         )
-        if st.button("Test on my documents", type="primary"):
-            jobs.start(task)
-            st.rerun()
-
-
-def _check_results(results: pd.DataFrame) -> None:
-    head = "".join(f'<th title="{about}">{name}</th>' for name, about in _MEASURES.values())
-    lines = "".join(
-        f"<tr><td>{escape(method)}</td>{''.join(map(_bar, values))}</tr>"
-        for method, *values in results[["method", *_MEASURES]].to_numpy()
-    )
-    with st.container(border=True):
-        words, figures = st.columns([2, 3], gap="large")
-        with words:
-            literal("How far to trust this list", "heading")
-            literal(_verdict(results))
-        figures.html(f'<table class="link-check"><tr><th>Ranked by</th>{head}</tr>{lines}</table>')
-
-
-def _bar(value: float) -> str:
-    return f'<td><i style="--length:{value:.0%}"></i>{value:.2f}</td>'
-
-
-def _verdict(results: pd.DataFrame) -> str:
-    recalls = results.set_index("method")["recall_at_10"]
-    ours, rivals = recalls[BLEND], recalls.drop(BLEND)
-    hidden, tested = results[["hidden", "tested"]].iloc[0]
-    sample = f" Of {tested:,} drawn from them," if tested < hidden else " Of those,"
-    beside = "did better, with" if rivals.max() > ours else "found"
-    margin = f" With so few, allow ±{100 / math.sqrt(tested):.0f} points." if tested < _FEW else ""
-    return (
-        f"We hid {hidden:,} of your links and trained again.{sample} {ours:.0%} came back among "
-        f"a document's ten suggestions. The best of the simpler methods, {rivals.idxmax()}, "
-        f"{beside} {rivals.max():.0%}.{margin}"
-    )
+        jobs.start_button("Test on my documents", task, type="primary")

@@ -1,5 +1,6 @@
-"""The map itself: a component that keeps its zoom while the controls change what it shows."""
+"""The map, which keeps its zoom across reruns, and what a click or lasso brings up."""
 
+from functools import partial
 from html import escape
 from typing import Any
 
@@ -9,12 +10,22 @@ import streamlit as st
 from lantm_core.charts.labels import shortened
 from lantm_core.core.numerics.matrices import Rows
 from lantm_core.core.webapp import ASSETS
+from lantm_core.features.documents.search import documents_table
 from lantm_core.features.map.colouring import Colouring
-from lantm_core.features.map.positions import Layout, has_layout
-from lantm_core.features.map.scene import FILTERED_OUT, frame, map_scene, sampled_titles
+from lantm_core.features.map.positions import Layout, documents_inside, has_layout
+from lantm_core.features.map.scene import (
+    FILTERED_OUT,
+    Focus,
+    MapView,
+    awaited_layout,
+    frame,
+    map_scene,
+    map_view,
+    sampled_titles,
+)
 from lantm_core.features.map.tasks import LayoutTask, UmapTask
-from lantm_core.features.map.thinning import documents_inside
 from lantm_core.features.map.view.chosen import (
+    bring_into_sight,
     current_focus,
     current_selection,
     select,
@@ -22,13 +33,17 @@ from lantm_core.features.map.view.chosen import (
     wanted_sight,
 )
 from lantm_core.features.map.view.controls import Controls, map_controls
-from lantm_core.features.map.view.selection import selection_panel, selection_table
-from lantm_core.features.map.viewport import Focus, MapView, awaited_layout, map_view
+from lantm_core.features.steering.view import controls as steering
 from lantm_core.jobs.job import Job
 from lantm_core.project.project import Project
+from lantm_core.results.csv import csv_bytes
+from lantm_core.training.topics.relevance import largest
 from lantm_core.training.topics.subtopics import view_subtopics
 from lantm_core.ui import jobs
-from lantm_core.ui.widgets import literal, notice
+from lantm_core.ui.document_list import byline, document_link, share_bars
+from lantm_core.ui.navigation import open_document
+from lantm_core.ui.tables import document_table
+from lantm_core.ui.widgets import download, literal, notice
 
 _HTML = (ASSETS / "map/map.html").read_text("utf-8")
 _JS = "\n".join(path.read_text("utf-8") for path in sorted(ASSETS.glob("map/*.js")))
@@ -43,6 +58,8 @@ _WAITING = {
     "umap": "UMAP will replace this layout. Its first use on a machine takes a few minutes.",
     "force": "The whole network will replace this part of it soon.",
 }
+_MOST_LISTED = 1_000
+_OPENING = 240
 
 
 def map_page(project: Project) -> None:
@@ -80,9 +97,7 @@ def _await_layout(project: Project, layout: Layout) -> None:
         _rerun_when_ready(job, _WAITING[layout])
     else:
         notice(f"{job.title} did not finish. {job.error}", "warning")
-        if st.button("Try again"):
-            jobs.start(task)
-            st.rerun()
+        jobs.start_button("Try again", task)
 
 
 @st.fragment(run_every=1)
@@ -104,12 +119,12 @@ def _show_map(project: Project, view: MapView, controls: Controls) -> None:
         _canvas(key=key, data=scene, on_choice_change=lambda: None)
         st.html(f'<div class="map-legend">{_legend(look.colouring)}</div>')
         if len(selected):
-            selection_panel(project, selected)
+            _selection_panel(project, selected)
     literal(_caption(project, view, controls, scene), "caption")
     if len(selected) > 1:
-        selection_table(project, selected, "Selected documents")
+        _selection_table(project, selected, "Selected documents")
     elif view.is_filtered:
-        selection_table(project, view.matching, "Matching documents", view.is_found)
+        _selection_table(project, view.matching, "Matching documents", view.is_found)
 
 
 def _chosen_rows(project: Project, choice: dict[str, Any], view: MapView) -> Rows:
@@ -177,3 +192,91 @@ def _caption(project: Project, view: MapView, controls: Controls, scene: dict[st
     if scene["leaving"]:
         text += f" Crosses mark the {scene['leaving']:,} to be excluded when you refit."
     return text
+
+
+def _selection_panel(project: Project, rows: Rows) -> None:
+    """A card over the map."""
+    with st.container(key="map-panel", gap="small"):
+        st.html(_one_document(project, int(rows[0])) if len(rows) == 1 else _many(project, rows))
+        with st.container(horizontal=True):
+            _actions(project, rows)
+        st.button(
+            "Clear the selection",
+            key="map-close",
+            on_click=select,
+            args=(project,),
+            icon=":material/close:",
+            type="tertiary",
+        )
+
+
+def _selection_table(project: Project, rows: Rows, heading: str, is_ranked: bool = False) -> None:
+    """The most cited first, unless `rows` have an order of their own."""
+    if not len(rows):
+        return
+    cited = project.run.corpus.cited_in_collection
+    listed = rows[:_MOST_LISTED] if is_ranked else rows[largest(cited[rows], _MOST_LISTED)]
+    with st.container(key="map-list", horizontal=True, vertical_alignment="center"):
+        literal(heading, "heading")
+        _for_many(project, rows, "table")
+    extra = {"Cited by": cited[listed]} if cited.any() else {}
+    document_table(project, listed, "map-table", extra, on_click=partial(_point_out, project))
+    note = "Click a document to see it on the map."
+    if len(listed) < len(rows):
+        note += f" The first {len(listed):,} are listed. The file has all {len(rows):,}."
+    literal(note, "caption")
+
+
+def _one_document(project: Project, row: int) -> str:
+    corpus, topics = project.run.corpus, project.topics
+    text = corpus.documents["text"].iat[row]
+    opening = text if len(text) <= _OPENING else text[:_OPENING].rstrip() + "…"
+    return (
+        f"<h3>{document_link(corpus, row, dated=False)}</h3>"
+        f"<small>{escape(byline(corpus, row))}</small><p>{escape(opening)}</p>"
+        + (share_bars(topics, {"": topics.theta[row]}, most=3) if topics.has_topic[row] else "")
+    )
+
+
+def _many(project: Project, rows: Rows) -> str:
+    topics = project.topics
+    return (
+        f"<h3>{len(rows):,} documents selected</h3><small>They are listed below the map.</small>"
+        + share_bars(topics, {"": topics.mean_shares(rows)}, most=5)
+    )
+
+
+def _actions(project: Project, rows: Rows) -> None:
+    """The card's buttons."""
+    if len(rows) > 1:
+        st.button("Focus on these", type="primary", on_click=_focus, args=(project, Focus(rows)))
+        _for_many(project, rows, "panel")
+        return
+    if st.button("Open", type="primary"):
+        open_document(rows[0])
+    around = Focus.around(project.run, int(rows[0]))
+    st.button("Focus on its links", on_click=_focus, args=(project, around))
+    steering.exclude_documents(project, rows, "map-panel")
+
+
+def _for_many(project: Project, rows: Rows, place: str) -> None:
+    download(
+        "CSV",
+        lambda: csv_bytes(documents_table(project, rows)),
+        "selection.csv",
+        key=f"map-download-{place}",
+    )
+    steering.exclude_documents(project, rows, f"map-{place}")
+    steering.add_topic(project, f"map-{place}", rows=rows)
+
+
+def _focus(project: Project, focus: Focus) -> None:
+    set_focus(project, focus)
+    select(project)
+    bring_into_sight(project, focus.rows)
+
+
+def _point_out(project: Project, row: int) -> None:
+    select(project, [row])
+    bring_into_sight(project, [row])
+    st.rerun()

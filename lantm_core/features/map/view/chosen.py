@@ -10,7 +10,7 @@ import streamlit as st
 from numpy.typing import ArrayLike
 
 from lantm_core.core.numerics.matrices import Rows
-from lantm_core.features.map.viewport import Focus
+from lantm_core.features.map.scene import Focus
 from lantm_core.project.project import Project
 from lantm_core.ui.navigation import go
 from lantm_core.ui.state import forget, recall, remember

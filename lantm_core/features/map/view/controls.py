@@ -15,7 +15,7 @@ from lantm_core.core.corpus import Corpus
 from lantm_core.core.errors import LantmError
 from lantm_core.core.numerics.matrices import Rows
 from lantm_core.features.documents.search import best_matches
-from lantm_core.features.documents.view.search import (
+from lantm_core.features.documents.view import (
     PLACEHOLDER,
     closest_documents,
     has_sentence_vectors,
@@ -26,7 +26,7 @@ from lantm_core.features.map import colouring
 from lantm_core.features.map.positions import Layout, publish_layout, published_layout
 from lantm_core.features.map.scene import Look
 from lantm_core.project.project import Project
-from lantm_core.ui.state import kept, recall, remember
+from lantm_core.ui.state import kept, kept_choice, recall, remember
 
 _IN_DATABASE = "Citations in the database"
 _LAYOUTS: dict[str, Layout] = {"Documents": "documents", "Topics": "umap", "Links": "force"}
@@ -88,17 +88,18 @@ def map_controls(project: Project) -> Controls:
 
 
 def _layout(project: Project) -> Layout:
-    name = st.segmented_control(
+    name = kept_choice(
+        project,
+        "map-layout",
         "Arrange by",
         list(_LAYOUTS)[: 3 if len(project.run.corpus.links) else 2],
         default="Topics" if published_layout(project) == "umap" else "Documents",
-        required=True,
+        label_visibility="visible",
         help="Documents: by their words and links, whatever their topics. Topics: UMAP of the "
         "topic shares θ. Export draws whichever of those two you chose last. Links: a "
         "force-directed layout of the network.",
         width="stretch",
         size="large",
-        **kept(project, "map-layout"),
     )
     if _LAYOUTS[name] != "force":
         with suppress(LantmError):

@@ -1,5 +1,6 @@
-"""The Screen page's other sections: starts, decisions and citation searching."""
+"""The tabs of the Screen page."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,22 +13,20 @@ from lantm_core.core.errors import LantmError
 from lantm_core.core.prose import some
 from lantm_core.features.outcome.marks import Marks
 from lantm_core.features.screening import exchange
-from lantm_core.features.screening.citations import suggested_works
-from lantm_core.features.screening.log import Verdict
-from lantm_core.features.screening.record import recorded
-from lantm_core.features.screening.review import Review
+from lantm_core.features.screening.review import Review, Verdict
 from lantm_core.features.screening.stored import (
     DESCRIPTION,
     WANTED_CONFIDENCE,
     WANTED_RECALL,
     changing_review,
     open_review,
+    recorded,
     set_aside,
 )
-from lantm_core.features.screening.tasks import AddFoundTask, CitationSearchTask
-from lantm_core.features.screening.view.reader import HIGHLIGHTED
+from lantm_core.features.screening.tasks import AddFoundTask, CitationSearchTask, suggested_works
+from lantm_core.features.screening.view.reader import HIGHLIGHTED, reader
 from lantm_core.features.steering.inheritance import are_alike
-from lantm_core.features.train.view.retraining import draft_from
+from lantm_core.features.train.view import draft_from
 from lantm_core.project.atomic import staged
 from lantm_core.project.drafts import Draft, current_draft, make_current, screened_drafts
 from lantm_core.project.project import Project
@@ -88,7 +87,9 @@ def _other_screenings(draft: Draft | None, project: Project | None, is_own: bool
             st.rerun()
 
 
-def description(draft: Draft) -> None:
+def read(draft: Draft) -> None:
+    if not draft.is_screened and _own_decisions(draft):
+        notice("These papers came with decisions. Take them under “Set up”.")
     left, right = st.columns([7, 3], gap="large")
     left.text_input(
         "What the review looks for",
@@ -99,9 +100,20 @@ def description(draft: Draft) -> None:
     right.text_input(
         "Words to highlight", placeholder="random, placebo", **kept(draft, HIGHLIGHTED)
     )
+    reader(draft)
 
 
-def find_papers(draft: Draft) -> None:
+def set_up(draft: Draft) -> None:
+    known, earlier = st.columns(2, gap="large")
+    with known:
+        _find_papers(draft)
+    with earlier:
+        _earlier_decisions(draft)
+    st.space()
+    _stopping_rule(draft)
+
+
+def _find_papers(draft: Draft) -> None:
     literal("Papers that you know", "heading")
     literal("Find a paper to decide on it now, or to change your decision.", "caption")
     query = st.text_input("Title, author or DOI", **kept(draft, "screen-search"))
@@ -134,7 +146,7 @@ def _decide(draft: Draft, row: int, included: bool) -> None:
             review.add([review.decision(row, included, known=True)])
 
 
-def earlier_decisions(draft: Draft) -> None:
+def _earlier_decisions(draft: Draft) -> None:
     literal("Earlier decisions", "heading")
     literal(
         "Add what ASReview, Rayyan or Covidence exported, or a table with a column “included”. "
@@ -145,7 +157,7 @@ def earlier_decisions(draft: Draft) -> None:
     all_are = _WHOLE_FILE[st.selectbox("Decisions in it", list(_WHOLE_FILE), width=240)]
     with st.container(horizontal=True):
         wants_files = st.button("Take these decisions", disabled=not files, type="primary")
-        own = own_decisions(draft)
+        own = _own_decisions(draft)
         wants_own = bool(own) and st.button(f"Take the {len(own):,} that came with the papers")
     if wants_files or wants_own:
         try:
@@ -155,14 +167,14 @@ def earlier_decisions(draft: Draft) -> None:
             notice(str(imported), "success")
         except LantmError as error:
             notice(str(error), "error")
-    for step in open_review(draft).log.steps:
-        if step.is_imported and not step.is_undone:
+    for step in open_review(draft).log.standing:
+        if step.is_imported:
             with st.container(horizontal=True, vertical_alignment="center"):
                 literal(f"You took over {some(len(step.decisions), 'earlier decision')}.")
                 st.button("Undo", key=f"undo-{step.key}", on_click=_undo, args=(draft, step.key))
 
 
-def own_decisions(draft: Draft) -> list[Verdict]:
+def _own_decisions(draft: Draft) -> list[Verdict]:
     """Those that came with the papers: in a screening tool's exports, or else in a column."""
     uploads = Uploads(session.workspace())
     names = uploads.outcome.names if uploads.outcome.draft == draft.id else ()
@@ -195,7 +207,7 @@ def _undo(draft: Draft, key: str) -> None:
         review.log.undo(key)
 
 
-def stopping_rule(draft: Draft) -> None:
+def _stopping_rule(draft: Draft) -> None:
     review = open_review(draft)
     literal("When to stop", "heading")
     literal(
@@ -213,18 +225,12 @@ def stopping_rule(draft: Draft) -> None:
 
 
 def decisions(draft: Draft) -> None:
-    review = open_review(draft)
-    table = exchange.decisions_table(review)
+    now = partial(open_review, draft)  # another tab may decide more before a download
+    table, as_ris = exchange.decisions_table(now()), exchange.decisions_ris
     with st.container(horizontal=True):
-        download(
-            "CSV", lambda: csv_bytes(exchange.decisions_table(open_review(draft))), "screening.csv"
-        )
-        download("RIS", lambda: exchange.decisions_ris(open_review(draft)), "screening.ris")
-        download(
-            "Included papers, as RIS",
-            lambda: exchange.decisions_ris(open_review(draft), True),
-            "included.ris",
-        )
+        download("CSV", lambda: csv_bytes(exchange.decisions_table(now())), "screening.csv")
+        download("RIS", lambda: as_ris(now()), "screening.ris")
+        download("Included papers, as RIS", lambda: as_ris(now(), True), "included.ris")
     literal(
         "ASReview reads all three, and Zotero the RIS files. The first two list the unread papers "
         "too, as unread. The CSV file also lets you go on from here on another machine.",
@@ -260,9 +266,8 @@ def citation_searching(draft: Draft) -> None:
         )
     if openalex.is_allowed():
         with st.container(horizontal=True, vertical_alignment="center"):
-            if st.button("Ask OpenAlex"):
-                jobs.start(CitationSearchTask(draft=draft.id, key=openalex.own_key()))
-                st.rerun()
+            task = CitationSearchTask(draft=draft.id, key=openalex.own_key())
+            jobs.start_button("Ask OpenAlex", task)
             openalex.key_control("citations")
             literal(
                 "It finds the works that cite the included papers, and the titles that are "
@@ -293,11 +298,9 @@ def _suggestions(draft: Draft, review: Review) -> None:
     table = st.dataframe(pd.DataFrame(shown), hide_index=True, key=key, on_select="rerun")
     chosen = works.iloc[table.selection.rows][["reference", "doi"]].to_numpy().tolist()
     with st.container(horizontal=True, vertical_alignment="center"):
-        if openalex.is_allowed() and st.button(
-            "Add the ticked works", disabled=not chosen, type="primary"
-        ):
-            jobs.start(AddFoundTask(draft=draft.id, works=chosen, key=openalex.own_key()))
-            st.rerun()
+        if openalex.is_allowed():
+            task = AddFoundTask(draft=draft.id, works=chosen, key=openalex.own_key())
+            jobs.start_button("Add the ticked works", task, disabled=not chosen, type="primary")
         download("RIS", lambda: ris(map(paper_record, works.to_dict("records"))), "suggested.ris")
         literal(
             "Added works are screened next. PRISMA counts them as found by citation searching.",

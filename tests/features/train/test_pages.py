@@ -1,5 +1,9 @@
+"""Sentence vectors in the app, and what the shell says of a doubtful or an outdated project."""
+
 import re
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from huggingface_hub import constants
@@ -11,20 +15,14 @@ from lantm_core.features.documents.search import query_vector
 from lantm_core.features.documents.tasks import QueryTask
 from lantm_core.features.steering.plan import pending_plan
 from lantm_core.project.archive import packed
-from lantm_core.project.drafts import add_draft
+from lantm_core.project.drafts import add_draft, current_draft
+from lantm_core.training.topics.diagnostics import OPENING
 from lantm_core.ui import jobs
-from tests.support.explored import add_mapped
+from tests.support.explored import add_mapped, labelled, text_of
 from tests.support.planted import planted_corpus
 
 QUERY = "seaa seab"  # no document holds these words, and every fourth is about the ocean
-
-
-def text_of(page):
-    return " ".join(element.proto.body for element in page.get("html"))
-
-
-def labelled(controls, label):
-    return next(control for control in controls if control.label == label)
+FORMAT_1 = Path(__file__).parents[2] / "formats/v1/workspace.zip"
 
 
 @pytest.fixture
@@ -87,3 +85,29 @@ def test_a_search_asks_before_it_downloads(workspace, encoded_run, open_page, no
 
 def test_a_project_without_vectors_has_no_such_search(project, open_page):
     assert not any(toggle.label == "By meaning" for toggle in open_page("document").toggle)
+
+
+def test_an_old_project_is_called_flat_until_that_has_been_read(open_page, workspace):
+    shutil.unpack_archive(FORMAT_1, workspace.folder)
+    page = open_page("topics")
+    assert "flatter than" in text_of(page)
+    page.button(key="cautions-read").click().run()
+    assert "flatter than" not in text_of(page)
+    assert "flatter than" not in text_of(open_page("trends"))
+
+
+def test_an_old_project_is_trained_again_with_its_own_settings(open_page, workspace):
+    shutil.unpack_archive(FORMAT_1, workspace.folder)
+    open_page("topics").button(key="cautions-train").click().run()
+    assert current_draft(workspace).name == workspace.current().name != "Planted"
+    page = open_page("train")
+    assert 0.2 in [slider.value for slider in page.slider]
+    assert "flatter than" not in text_of(page)
+
+
+def test_only_a_doubtful_fit_is_doubted(open_page, workspace, run):
+    workspace.add(run, "Good")
+    assert "cautions-read" not in [button.key for button in open_page("topics").button]
+    record = run.record.model_copy(update={"warnings": [f"{OPENING} They are all alike."]})
+    workspace.add(replace(run, record=record), "Bad")
+    assert "They are all alike" in text_of(open_page("topics"))

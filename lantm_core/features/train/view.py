@@ -1,24 +1,32 @@
-"""The sections of the Train page."""
+"""The Train page, filling it from a project, and what a user must know of a project's fit."""
 
 from typing import Any
 
 import streamlit as st
 
 from lantm_core import models
+from lantm_core.core.history import History
 from lantm_core.core.limits import limits
-from lantm_core.core.settings import ModelSettings
+from lantm_core.core.prose import some
+from lantm_core.core.settings import ModelSettings, TextSettings
+from lantm_core.core.settings.typed import as_typed
 from lantm_core.core.settings.vectors import (
     ENGLISH_VECTORS,
     MULTILINGUAL_VECTORS,
     NAMED_VECTORS,
     is_own,
 )
+from lantm_core.features.screening.stored import enter_in_history, open_review
 from lantm_core.features.steering.changes import Screened
-from lantm_core.features.train.view.retraining import SOURCES, draft_from, model_control
+from lantm_core.features.steering.plan import as_parent
+from lantm_core.features.steering.refitting import full_corpus
+from lantm_core.features.steering.starting import standing_seeds
+from lantm_core.features.train.tasks import LAST_PROJECT
 from lantm_core.jobs.job import Job
 from lantm_core.models.description import Model
 from lantm_core.models.vectors.hub import downloaded_folder
-from lantm_core.project.drafts import Draft, current_draft
+from lantm_core.project.drafts import Draft, add_draft, current_draft
+from lantm_core.project.project import Project
 from lantm_core.training.encoder_advice import (
     encoding_seconds,
     reasons_for_encoder,
@@ -26,15 +34,16 @@ from lantm_core.training.encoder_advice import (
     would_split_by_language,
 )
 from lantm_core.training.fitting import suggested_topics
+from lantm_core.training.topics.diagnostics import OPENING
 from lantm_core.ui import jobs, navigation, session
 from lantm_core.ui.forms import settings_fields
-from lantm_core.ui.jobs import duration
-from lantm_core.ui.server import dispatcher
-from lantm_core.ui.session import is_shared
-from lantm_core.ui.state import kept, recall
+from lantm_core.ui.server import dispatcher, is_shared
+from lantm_core.ui.state import kept, recall, remember
 from lantm_core.ui.widgets import empty_state, literal, notice
 
 _PURPOSES = {ENGLISH_VECTORS: "English", MULTILINGUAL_VECTORS: "other or mixed languages"}
+_SOURCES = ("Text and links", "Text and the label column")
+_READ = "cautions-read"
 
 
 def require_draft() -> Draft:
@@ -59,7 +68,7 @@ def model_options(draft: Draft) -> dict[str, Any]:
     supervised = "label" in corpus.documents and _wants_outcome(draft)
     options: dict[str, Any] = {"topics": _topics_input(draft)}
     if supervised:
-        from lantm_core.features.outcome.view.options import supervised_options
+        from lantm_core.features.outcome.view import supervised_options
 
         model = _model_choice(draft, supervised)
         options |= supervised_options(model, draft)
@@ -119,7 +128,7 @@ def _model_choice(draft: Draft, supervised: bool) -> Model:
     labels = {model.name: model.label for model in _offered(supervised)}
     if len(labels) == 1:
         return models.named(*labels)
-    options = kept(draft, model_control(supervised))
+    options = kept(draft, _model_control(supervised))
     name = st.selectbox("Model", list(labels), format_func=labels.__getitem__, **options)
     return models.named(name)
 
@@ -131,7 +140,7 @@ def _wants_outcome(draft: Draft) -> bool:
         "for unlabelled rows too.",
     ]
     options = kept(draft, "train-from")
-    return st.radio("Learn the topics from", SOURCES, captions=captions, **options) == SOURCES[1]
+    return st.radio("Learn the topics from", _SOURCES, captions=captions, **options) == _SOURCES[1]
 
 
 def _topics_input(draft: Draft) -> int:
@@ -218,6 +227,64 @@ def _encoder_costs(draft: Draft, encoder: str) -> list[str]:
         f"Uses {name}."
         if downloaded_folder(encoder)
         else f"Downloads {name}, from Hugging Face: {NAMED_VECTORS[encoder]} MB, once.",
-        f"Reading the documents takes about {duration(seconds)}{where}, once. "
+        f"Reading the documents takes about {jobs.duration(seconds)}{where}, once. "
         "They stay on this machine.",
     ]
+
+
+def screening_notice(draft: Draft) -> None:
+    """Training follows the screening once the user has asked for that, and says so until then."""
+    if draft.history.latest(Screened):
+        enter_in_history(draft)
+    elif draft.is_screened and (included := len(open_review(draft).rows(True))):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            literal(f"Screening has included {some(included, 'paper')}, but this trains on all.")
+            if st.button("Take only the included papers", key="screening-apply"):
+                enter_in_history(draft)
+                st.rerun()
+
+
+def draft_from(project: Project) -> None:
+    """The project's documents, with its settings in the controls. Training carries it on."""
+    model, text = project.run.settings.model, project.run.settings.text
+    usual = TextSettings.checked(**model.text_defaults()).model_dump()
+    own = {name: value for name, value in text.model_dump().items() if value != usual[name]}
+    corpus, read_by = full_corpus(project), project.history.read_by
+    draft = add_draft(session.workspace(), corpus, project.name, own, read_by=read_by)
+    entries = tuple(
+        entry
+        for entry in project.history.entries
+        if entry.kind == Screened.kind or not (entry.waits or entry.of_fit)
+    )
+    draft.revise_history(lambda _: History(entries=entries))
+    added = standing_seeds(as_parent(project), project.history)
+    model = model.changed(topics=max(model.topics - len(added), 2))
+    supervised = project.run.model.needs_labels
+    values = {f"train-{name}": as_typed(value) for name, value in model.model_dump().items()}
+    values[_model_control(supervised)] = model.model
+    draft.memory.update(values | {"train-from": _SOURCES[supervised], LAST_PROJECT: project.id})
+
+
+def _model_control(supervised: bool) -> str:
+    return "train-supervised-variant" if supervised else "train-variant"
+
+
+def show_cautions(project: Project) -> None:
+    """What a user must know before printing, on any page, until they say that they have read it."""
+    if recall(project, _READ):
+        return
+    cautions = [text for text in project.record.warnings if text.startswith(OPENING)]
+    if outdated := project.record.outdated:
+        cautions.append(outdated)
+    if not cautions:
+        return
+    for caution in cautions:
+        notice(caution, "warning")
+    with st.container(horizontal=True):
+        again = outdated and st.button("Train again", type="primary", key="cautions-train")
+        if st.button("Got it", key="cautions-read") or again:
+            remember(project, _READ, True)
+            if again:
+                draft_from(project)
+                navigation.go("train")
+            st.rerun()
