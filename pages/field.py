@@ -9,7 +9,7 @@ from lantm_core.features.field.view import views
 from lantm_core.features.field.view.networks import networks
 from lantm_core.features.field.view.scope import Scope, chosen_scope
 from lantm_core.features.field.view.spellings import respelling
-from lantm_core.features.history.view.selection import selection_view
+from lantm_core.features.history.view import selection_view
 from lantm_core.publish.view import field_downloads
 from lantm_core.results.result import Study
 from lantm_core.ui.widgets import empty_state, page_header

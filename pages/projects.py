@@ -6,7 +6,7 @@ import streamlit as st
 
 from lantm_core.core.errors import LantmError
 from lantm_core.core.prose import some
-from lantm_core.features.history.view.record import history_list, local_time
+from lantm_core.features.history.view import history_list, local_time
 from lantm_core.project.archive import file_name, packed
 from lantm_core.project.project import Project
 from lantm_core.ui import navigation, session

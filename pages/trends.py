@@ -5,14 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from lantm_core.features.groups.view import compare_groups
-from lantm_core.features.trends.view import (
-    VIEW,
-    between_topics,
-    by_subtopic,
-    by_word,
-    by_year,
-    rising_and_fading,
-)
+from lantm_core.features.trends import view as trends
 from lantm_core.results.result import Study
 from lantm_core.ui.session import require_project
 from lantm_core.ui.state import kept_choice
@@ -25,17 +18,17 @@ page_header(
 )
 project = require_project()
 views = {
-    "Rising and fading": rising_and_fading,
-    "By year": by_year,
-    "Subtopics": by_subtopic,
-    VIEW: by_word,
-    "Citation flow": between_topics,
+    "Rising and fading": trends.rising_and_fading,
+    "By year": trends.by_year,
+    "Subtopics": trends.by_subtopic,
+    trends.VIEW: trends.by_word,
+    "Citation flow": trends.between_topics,
     "Compare groups": compare_groups,
 }
 study = Study.of(project)
 with st.container(horizontal=True, horizontal_alignment="distribute"):
     view = kept_choice(project, "trends-view", "View", views)
-    has_themes = project.themes and view not in (VIEW, "Subtopics")
+    has_themes = project.themes and view not in (trends.VIEW, "Subtopics")
     if has_themes and kept_choice(project, "trends-level", "By", ["Topics", "Themes"]) == "Themes":
         study = replace(study, topics=project.themes)
 views[view](study)

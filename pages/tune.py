@@ -3,15 +3,7 @@
 import streamlit as st
 
 from lantm_core.core.settings.sweep import SYMBOLS
-from lantm_core.features.tuning.view.checks import show_comparison, show_stability
-from lantm_core.features.tuning.view.fits import show_slider, show_splits
-from lantm_core.features.tuning.view.scores import (
-    show_adoption,
-    show_cells,
-    show_plots,
-    show_recommendation,
-)
-from lantm_core.features.tuning.view.setup import chosen_sweep, sweep_form, sweep_status
+from lantm_core.features.tuning import view
 from lantm_core.ui import session
 from lantm_core.ui.forms import may_open_vectors
 from lantm_core.ui.widgets import empty_state, page_header
@@ -20,11 +12,11 @@ page_header("Tune", "Why this many topics? Would another run give the same ones?
 project = session.require_project()
 if not may_open_vectors(project.run.settings.model):
     st.stop()
-show_adoption(project)
+view.show_adoption(project)
 
 weight = project.run.model.weight
-sweep_views = {f"{SYMBOLS[weight]} slider": show_slider} if weight else {}
-sweep_views["How topics split"] = show_splits
+sweep_views = {f"{SYMBOLS[weight]} slider": view.show_slider} if weight else {}
+sweep_views["How topics split"] = view.show_splits
 names = ["Sweep", *sweep_views, "Stability", "Did the links help?"]
 sweep_tab, *view_tabs, stability_tab, comparison_tab = st.tabs(
     names, key="tab", bind="query-params"
@@ -32,23 +24,23 @@ sweep_tab, *view_tabs, stability_tab, comparison_tab = st.tabs(
 
 if sweep_tab.open:
     with sweep_tab:
-        sweep_form(project)
-        sweep_status(project)
-        if sweep := chosen_sweep(project):
-            show_recommendation(project, sweep)
-            show_plots(project, sweep)
-            show_cells(project, sweep)
+        view.sweep_form(project)
+        view.sweep_status(project)
+        if sweep := view.chosen_sweep(project):
+            view.show_recommendation(project, sweep)
+            view.show_plots(project, sweep)
+            view.show_cells(project, sweep)
 for tab, show in zip(view_tabs, sweep_views.values(), strict=True):
     if tab.open:
         with tab:
-            sweep_status(project)
-            if sweep := chosen_sweep(project):
+            view.sweep_status(project)
+            if sweep := view.chosen_sweep(project):
                 show(project, sweep)
             else:
                 empty_state("This view shows the fits of a sweep. Run one on the Sweep tab.")
 if stability_tab.open:
     with stability_tab:
-        show_stability(project)
+        view.show_stability(project)
 if comparison_tab.open:
     with comparison_tab:
-        show_comparison(project)
+        view.show_comparison(project)

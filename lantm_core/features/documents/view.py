@@ -22,9 +22,12 @@ from lantm_core.features.links.predicted import ADDED_FOR
 from lantm_core.features.map.networks import doi_address
 from lantm_core.features.map.view.chosen import show_found_on_map
 from lantm_core.features.steering.view import controls as steering
-from lantm_core.features.topics.bridges import bridges
-from lantm_core.features.topics.documents import cited_and_citing, text_shares
-from lantm_core.features.topics.word_topics import topic_mentions
+from lantm_core.features.topics.documents import (
+    bridges,
+    cited_and_citing,
+    text_shares,
+    topic_mentions,
+)
 from lantm_core.models.vectors.hub import downloaded_folder
 from lantm_core.project.project import Project
 from lantm_core.results.csv import csv_bytes
