@@ -41,9 +41,9 @@ def shares_table(study: Study) -> pd.DataFrame:
     """column, group, topic, documents (of the group), share, low, high and name."""
     parts = []
     for column, groups in compared(study):
-        shares = group_shares(_theta(study, groups), groups.members, _links(study, groups))
-        table = _cells(study, column, groups, len(groups.names))
-        table = table.assign(**_flat(["share", "low", "high"], shares))
+        theta, links = _documents(study, groups)
+        share, low, high = group_shares(theta, groups.members, links)
+        table = _cells(study, column, groups, share=share, low=low, high=high)
         parts.append(table.assign(name=table.pop("name")))
     return pd.concat(parts, ignore_index=True)
 
@@ -59,13 +59,12 @@ def differences_table(study: Study) -> pd.DataFrame:
         count, strata = 1 if groups.is_pair else len(groups.names), None
         if adjusted := is_adjusted(study, column):
             strata = np.unique(study.corpus.years[groups.rows], return_inverse=True)[1]
-        theta, links = _theta(study, groups), _links(study, groups)
-        differences, p = group_differences(theta, groups.members[:, :count], links, strata)
-        table = _cells(study, column, groups, count).assign(
-            against=groups.names[1] if groups.is_pair else OTHERS,
-            adjusted_for_year=adjusted,
-            **_flat(["difference", "low", "high", "p", "p_holm"], (*differences, p, holm(p))),
-        )
+        theta, links = _documents(study, groups)
+        (value, low, high), p = group_differences(theta, groups.members[:, :count], links, strata)
+        values = {"difference": value, "low": low, "high": high, "p": p, "p_holm": holm(p)}
+        table = _cells(study, column, groups, **values)
+        table.insert(5, "against", groups.names[1] if groups.is_pair else OTHERS)
+        table.insert(6, "adjusted_for_year", adjusted)
         differs = (table["p_holm"] < ERROR_RATE) & (table["low"] * table["high"] > 0)
         parts.append(table.assign(differs=differs))
     return pd.concat(parts, ignore_index=True)
@@ -88,27 +87,20 @@ def words_table(study: Study) -> pd.DataFrame:
     return table.astype({"topic": int, "name": str, "documents": int})  # there may be no rows
 
 
-def _cells(study: Study, column: str, groups: Groups, count: int) -> pd.DataFrame:
-    """A row for each of the first `count` groups and each topic."""
-    topics = study.groups
-    return pd.DataFrame(
-        {
-            "column": column,
-            "group": np.repeat(groups.names[:count], len(topics)),
-            "topic": np.tile(topics.numbers, count),
-            "name": np.tile(topics.names, count),
-            "documents": groups.members.sum(axis=0)[:count].repeat(len(topics)),
-        }
-    )
+def _cells(study: Study, column: str, groups: Groups, **values: Doubles) -> pd.DataFrame:
+    """A row for each group and topic. values: each (G, T), for the first G of the groups."""
+    topics, count = study.groups, len(values["low"])
+    about = {
+        "column": column,
+        "group": np.repeat(groups.names[:count], len(topics)),
+        "topic": np.tile(topics.numbers, count),
+        "name": np.tile(topics.names, count),
+        "documents": groups.members.sum(axis=0)[:count].repeat(len(topics)),
+    }
+    return pd.DataFrame(about | {name: own.ravel() for name, own in values.items()})
 
 
-def _flat(names: list[str], arrays: tuple[Doubles, ...]) -> dict[str, Doubles]:
-    return {name: values.ravel() for name, values in zip(names, arrays, strict=True)}
-
-
-def _theta(study: Study, groups: Groups) -> Doubles:
-    return study.groups.theta[groups.rows].astype(float)
-
-
-def _links(study: Study, groups: Groups) -> sp.csr_matrix:
-    return study.project.run.dataset.graph[groups.rows][:, groups.rows]
+def _documents(study: Study, groups: Groups) -> tuple[Doubles, sp.csr_matrix]:
+    """The θ of those that are compared, and the links among them."""
+    rows = groups.rows
+    return study.groups.theta[rows].astype(float), study.project.run.dataset.graph[rows][:, rows]

@@ -9,10 +9,12 @@ from lantm_core.core.history import Fit, History
 from lantm_core.core.prose import listed, some
 from lantm_core.features.history.searches import Search, searches
 from lantm_core.features.history.selection import (
+    MOST_TABLES,
     all_exclusions,
     has_selection,
     made_history,
     selection,
+    total,
 )
 from lantm_core.features.steering.changes import (
     CHANGES,
@@ -27,14 +29,14 @@ from lantm_core.results.result import Study
 from lantm_core.training.run import RunSettings
 from lantm_core.training.topics.edits import replay
 
-_MOST_TYPES, _MOST_TABLES = 6, 6
+_MOST_TYPES = 6
 _UNTOLD = ("topics", "device", "drop_words", "synonyms", "keep_words")
 
 
 def selection_methods(study: Study) -> Iterator[str]:
     report, table = study.corpus.report, selection(study)
     yield from _sources(searches(study.corpus, study.owner))
-    if cited := _total(table, "citation_searching"):
+    if cited := total(table, "citation_searching"):
         yield f"Citation searching in OpenAlex added {some(cited, 'record')} of our choice."
     if report.look_up:
         yield report.look_up.sentence()
@@ -45,7 +47,7 @@ def selection_methods(study: Study) -> Iterator[str]:
         )
     yield from _exclusions(table, bool(made_history(study).latest(Screened)))
     if excluded := all_exclusions(study):
-        yield f"This left {some(_total(table, 'included'), 'document')}."
+        yield f"This left {some(total(table, 'included'), 'document')}."
     if study.is_trained or len(excluded) == len(report.exclusions):
         yield from _scope(study)
     if has_selection(study):
@@ -159,7 +161,7 @@ def _sources(found: list[Search]) -> Iterator[str]:
     told = listed(f"{name} ({count:,})" for name, count in sources.items())
     if len(sources) == 1:
         told = next(iter(sources))
-    elif sum(not search.record.database for search in found) > _MOST_TABLES:
+    elif sum(not search.record.database for search in found) > MOST_TABLES:
         told = some(sum(len(search.files) for search in found), "file")
     yield f"We imported {some(sources.total(), 'record')} from {told}."
 
@@ -179,7 +181,3 @@ def _scope(study: Study) -> Iterator[str]:
         yield f"By type, they were: {told}."
     if missing := int(documents["text"].eq("").sum()):
         yield f"An abstract was missing for {some(missing, 'document')}."
-
-
-def _total(table: pd.DataFrame, stage: str) -> int:
-    return int(table["records"][table["stage"] == stage].sum())

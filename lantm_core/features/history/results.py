@@ -15,6 +15,7 @@ from lantm_core.features.history.selection import (
     has_selection,
     made_history,
     selection,
+    total,
 )
 from lantm_core.features.steering.changes import Screened
 from lantm_core.results.printed import PrintedTable, printed
@@ -29,8 +30,7 @@ def _flow_diagram(study: Study, table: pd.DataFrame) -> Chart:
 
 def _selected(study: Study, table: pd.DataFrame) -> Iterator[str]:
     """The counts by reason are in the methods and the diagram, so they are not told again."""
-    records = table.groupby("stage")["records"].sum()
-    found, included = table["records"][table["stage"].isin(FOUND)], records["included"]
+    found, included = table["records"][table["stage"].isin(FOUND)], total(table, "included")
     if included == found.sum():
         yield f"All {included:,} records were included in the analysis ({FIGURE})."
         return
@@ -41,9 +41,9 @@ def _selected(study: Study, table: pd.DataFrame) -> Iterator[str]:
     parts = [
         f"{count:,} {one if count == 1 else many}"
         for stage, (one, many) in fates.items()
-        if (count := records.get(stage))
+        if (count := total(table, stage))
     ]
-    if any(records.get(stage) for stage in ("automation", "removed", "excluded", *LATER)):
+    if total(table, "automation", "removed", "excluded", *LATER):
         parts.append(f"{included:,} remained after the exclusions and were analysed")
     else:
         parts.append(f"{included:,} were included in the analysis")

@@ -22,7 +22,7 @@ FOUND = ("identified", "citation_searching")
 REMOVED = ("not_retrieved", "duplicates", "automation", "removed")
 LATER = ("later_automation", "later_excluded")
 _BEFORE_SCREENING = {"automation": "automation", "rule": "removed", "person": "excluded"}
-_LONGEST_QUERY, _MOST_TABLES = 250, 6
+_LONGEST_QUERY, MOST_TABLES = 250, 6
 _BAND, _ARROW, _PAD, _LEAST = 12, 14, 4, 30
 _TINT = "#c6dbef"
 _MOST_REASONS = 12
@@ -60,12 +60,17 @@ def selection(study: Study) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["stage", "detail", "records"])
 
 
+def total(table: pd.DataFrame, *stages: str) -> int:
+    """The records at these stages of a `selection`."""
+    return int(table["records"][table["stage"].isin(stages)].sum())
+
+
 def has_selection(study: Study) -> bool:
     """Not for a user's own table that was analysed whole."""
-    is_searched = any(map(_described, searches(study.corpus, study.owner)))
-    records = selection(study).groupby("stage")["records"].sum()
-    others = records.drop(["identified", "screened", "included"], errors="ignore")
-    return is_searched or bool(others.any())
+    if any(map(_described, searches(study.corpus, study.owner))):
+        return True
+    table = selection(study)
+    return bool(table["records"].sum() > total(table, "identified", "screened", "included"))
 
 
 def made_history(study: Study) -> History:
@@ -112,27 +117,21 @@ def _identified(found: list[Search]) -> Iterator[tuple[str, int]]:
     for search in found:
         if detail := _described(search):
             yield detail, search.records + search.not_retrieved
-        elif len(tables) <= _MOST_TABLES:
+        elif len(tables) <= MOST_TABLES:
             yield search.files[0].name, search.records
-    if len(tables) > _MOST_TABLES:
+    if len(tables) > MOST_TABLES:
         yield some(len(tables), "file"), sum(search.records for search in tables)
 
 
 def _described(search: Search) -> str:
     """A long query is left to the methods."""
     record = search.record
-    told = " ".join(
-        part
-        for part in (
-            record.date and f"on {record.date}",
-            record.query and len(record.query) <= _LONGEST_QUERY and f"for “{record.query}”",
-        )
-        if part
-    )
     if not (record.database or record.query or record.date or record.limits):
         return ""
-    parts = [record.database or search.files[0].name, told and f"searched {told}"]
-    return ", ".join(filter(None, parts)) + (f"; limits: {record.limits}" if record.limits else "")
+    told = f" on {record.date}" if record.date else ""
+    told += f" for “{record.query}”" if 0 < len(record.query) <= _LONGEST_QUERY else ""
+    searched, limits = told and f", searched{told}", record.limits and f"; limits: {record.limits}"
+    return f"{record.database or search.files[0].name}{searched}{limits}"
 
 
 class _Row(NamedTuple):
@@ -206,7 +205,7 @@ class FlowDiagram(Drawn):
         yield _Row("Included", self._box("Documents included in the analysis", "included"))
 
     def _count(self, *stages: str) -> int:
-        return int(self.table["records"][self.table["stage"].isin(stages)].sum())
+        return total(self.table, *stages)
 
     def _box(self, heading: str, stage: str) -> Box:
         own = self.table[(self.table["stage"] == stage) & (self.table["detail"] != "")]

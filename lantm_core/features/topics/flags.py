@@ -11,11 +11,13 @@ from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from lantm_core.core.cache import cached
 from lantm_core.core.numerics.matrices import Rows
 from lantm_core.core.prose import some
 from lantm_core.core.topics import NO_TOPIC, Topics
+from lantm_core.features.groups.shares import Doubles
 from lantm_core.text.stop_words import listed
 from lantm_core.training.run import Run
 from lantm_core.training.topics.names import is_mixed
@@ -28,7 +30,6 @@ from lantm_core.training.topics.similarity import (
 )
 
 Remedy = Literal["merge", "split", "exclude", "drop words"]
-Doubles = NDArray[np.float64]
 
 _READ, _WORDS = 150, 10  # of each topic's documents and words
 _SMALL, _UNUSED = 5, 0.05  # documents; and of the mean topic's documents
@@ -55,8 +56,9 @@ class Flag:
 @cached
 def topic_flags(run: Run, topics: Topics) -> dict[int, list[Flag]]:
     """Each visible topic's flags, by its number."""
-    signs = _Signs(run, topics)
-    return {number: list(_flags(signs, column)) for column, number in enumerate(topics.numbers)}
+    with threadpool_limits(1):  # on a busy machine, threads wait far longer than this work takes
+        signs = _Signs(run, topics)
+        return {n: list(_flags(signs, column)) for column, n in enumerate(topics.numbers)}
 
 
 def _flags(signs: "_Signs", column: int) -> Iterator[Flag]:

@@ -1,6 +1,5 @@
 """The tables of change over time: topics and the mentions of their names, subtopics, and words."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,6 +11,7 @@ from numpy.typing import NDArray
 from lantm_core.core.cache import cached
 from lantm_core.core.corpus import Corpus
 from lantm_core.core.numerics.threads import in_threads
+from lantm_core.core.settings.typed import entries
 from lantm_core.core.topics import Topics
 from lantm_core.features.field.counts import CITATION_MEASURES
 from lantm_core.features.field.study import field_in
@@ -153,8 +153,8 @@ def _subtopics(study: Study) -> tuple[pd.DataFrame, Yearly]:
 
 def typed_words(text: str) -> list[str]:
     """What the user typed, cut at commas and semicolons, without repeats."""
-    entries = (" ".join(entry.split()) for entry in re.split("[,;，；、\n]", text))
-    return list({one.casefold(): one for one in entries if any(map(str.isalnum, one))}.values())
+    words = (" ".join(entry.split()) for entry in entries(text))
+    return list({one.casefold(): one for one in words if any(map(str.isalnum, one))}.values())
 
 
 def with_keywords(run: Run) -> NDArray[np.bool_]:

@@ -5,7 +5,6 @@ from html import escape
 from typing import NoReturn
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from lantm_core.charts.palette import topic_links
@@ -119,7 +118,8 @@ def show_topics(result: Result, study: Study) -> Computed | None:
         if number is not None:
             open_topic(number)
     elif shown.printed and len(shown.printed.cells):
-        _table(shown.printed.cells)
+        table = shown.printed.cells.to_html(index=False, border=0)  # a data frame would not wrap
+        st.html(f'<div class="trends-table">{table}</div>')
     return shown
 
 
@@ -136,8 +136,3 @@ def chosen_period(study: Study) -> Study | None:
         notice("This period is too short to show a change. Widen it.")
         return None
     return study
-
-
-def _table(cells: pd.DataFrame) -> None:
-    """Unlike a data frame, it wraps long cells."""
-    st.html(f'<div class="trends-table">{cells.to_html(index=False, border=0)}</div>')

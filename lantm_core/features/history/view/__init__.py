@@ -11,7 +11,7 @@ import pandas as pd
 import streamlit as st
 
 from lantm_core.core.corpus import FileReport
-from lantm_core.core.history import Entry, History
+from lantm_core.core.history import History
 from lantm_core.core.provenance import SearchRecord
 from lantm_core.features.history.results import SELECTION
 from lantm_core.features.history.searches import Searched, database_of, search_key, searches_of
@@ -27,6 +27,7 @@ from lantm_core.ui.results import show_result
 from lantm_core.ui.state import kept
 from lantm_core.ui.widgets import literal
 
+_CANT_GO_BACK = "Its project is not here, and this version or these files can't make it again."
 _MOST_LINES = 200  # between two fits
 _MOST_SEARCHES, _FIRST_DAY = 20, date(1990, 1, 1)
 
@@ -34,30 +35,25 @@ _MOST_SEARCHES, _FIRST_DAY = 20, date(1990, 1, 1)
 def history_list(project: Project) -> None:
     history, is_busy = project.history, jobs.watch(GoBackTask, project=project.id)
     here = {one.history.fits[-1].id for one in session.workspace().projects()}
-    fits = [entry for entry in history.entries if entry.kind == "fit"]
+    times = [entry.at for entry in history.entries if entry.kind == "fit"]
     for index, (fit, stretch) in enumerate(zip(history.fits, history.stretches(), strict=False)):
         _lines(stretch)
         with st.container(border=True, horizontal=True, vertical_alignment="center"):
             with st.container(gap=None):
                 literal(f"Fit {index + 1}. {fit.sentence()}")
-                literal(
-                    f"{_when(fits[index])} · version {fit.version or 'not recorded'}", "caption"
-                )
+                when = local_time(at) if (at := times[index]) else "Time not recorded"
+                literal(f"{when} · version {fit.version or 'not recorded'}", "caption")
                 for sentence in fit.lost:
                     literal(sentence, "caption")
-            if index == len(fits) - 1:
+            if index == len(times) - 1:
                 continue
             can_go = fit.id in here or is_repeatable(history, index)
-            why_not = (
-                "Its project is not here, and this version or these files can't make it again."
-            )
-            key = f"go-back-{project.id}-{index}"
-            options = {"disabled": is_busy or not can_go, "help": None if can_go else why_not}
-            if st.button("Go back to it", key=key, **options):  # type: ignore[arg-type]
+            key, why_not = f"go-back-{project.id}-{index}", None if can_go else _CANT_GO_BACK
+            if st.button("Go back to it", key, why_not, disabled=is_busy or not can_go):
                 jobs.start(GoBackTask(project=project.id, fit=index))
                 st.rerun()
     _lines(history.since_fit, waiting=" (waits for the next fit)")
-    if len(fits) > 1:
+    if len(times) > 1:
         hint = (
             "Going back deletes nothing. What you excluded since then waits there for a refit, and "
             "you can take it back."
@@ -70,10 +66,6 @@ def history_list(project: Project) -> None:
 def local_time(time: datetime) -> str:
     zone = timezone(timedelta(minutes=-(st.context.timezone_offset or 0)))
     return f"{time.astimezone(zone):%d %b %Y, %H:%M}"
-
-
-def _when(entry: Entry) -> str:
-    return local_time(entry.at) if entry.at else "Time not recorded"
 
 
 def _lines(stretch: History, waiting: str = "") -> None:
