@@ -44,10 +44,12 @@ def profiles_table(study: Study) -> pd.DataFrame:
     for column, number in enumerate(topics.numbers):
         own, filed = topics.rows(number), subtopics.of_topic(number)
         told = [at for at in filed if adds_to(subtopics.names[at], topics.names[column])]
+        told.sort(key=lambda at: -subtopics.in_topic[at])
         parts = pd.Series(subtopics.in_topic[told], [subtopics.names[at] for at in told])
         leading = journals[topics.main[journals.index] == column].value_counts().sort_index()
+        leading = leading.sort_values(ascending=False, kind="stable")
         # Journals that tie for the last place are all left out, and so is one with a lone paper.
-        leading = leading[leading > max([1, *leading.nlargest(_JOURNALS + 1).iloc[_JOURNALS:]])]
+        leading = leading[leading > max([1, *leading.iloc[_JOURNALS:]])]
         best = own[largest(cited[own], min(_PAPERS, int((cited[own] >= _CITED).sum())))]
         rows.append(
             {
@@ -57,8 +59,8 @@ def profiles_table(study: Study) -> pd.DataFrame:
                 "share": topics.shares[column],
                 "words": ", ".join(topics.words[column][:_WORDS]),
                 "subtopics": len(filed),
-                "largest_subtopics": _cell(parts.nlargest(_SUBTOPICS)),
-                "journals": _cell(leading.nlargest(_JOURNALS)),
+                "largest_subtopics": _cell(parts.head(_SUBTOPICS)),
+                "journals": _cell(leading),
                 "most_cited": _cell(pd.Series(cited[best], ids.iloc[best])),
                 "note": topics.notes[column],
             }
