@@ -3,6 +3,7 @@
 import time
 from collections.abc import Hashable
 from contextlib import nullcontext
+from functools import partial
 from importlib import import_module
 from types import ModuleType
 from typing import Any
@@ -35,14 +36,13 @@ def fit(
     started = time.perf_counter()
     data = FitInputs(dataset, choose_device(settings.device), {} if shared is None else shared)
     progress(Step("Preparing the text and the links"))
-    if not isinstance(settings, LantmSettings):
-        return _largest_first(_plain_nmf(data, settings), started)
-    if settings.model == "lantm-paper":
-        trained = _paper().train(data, settings, progress)
-    else:
-        # Threads round their sums differently, which can move a document and change a name.
-        with one_thread() if len(dataset) <= _MOST_ON_ONE_THREAD else nullcontext():
-            trained = default.train(data, settings, progress, hyper)
+    is_paper = settings.model == "lantm-paper"
+    # Threads round their sums differently, which can move a document and change a name.
+    with nullcontext() if is_paper or len(dataset) > _MOST_ON_ONE_THREAD else one_thread():
+        if not isinstance(settings, LantmSettings):
+            return _largest_first(_plain_nmf(data, settings), started)
+        train = _paper().train if is_paper else partial(default.train, hyper=hyper)
+        trained = train(data, settings, progress)
     if (nearest := data.nearest(settings.xi)) is not None:
         trained.weights["nearest"] = nearest
     return _largest_first(trained, started)
