@@ -19,7 +19,7 @@ from lantm_core.core.numerics.matrices import undirected_graph
 from lantm_core.core.settings import TextSettings
 from lantm_core.core.topics import Topics
 from lantm_core.core.vocabulary import Vocabulary
-from lantm_core.features.links.reasons import explain_links
+from lantm_core.features.links.predicted import explain_links
 from lantm_core.models.lantm.settings import LantmSettings
 from lantm_core.training.fitting import fit_run
 from lantm_core.training.links.candidates import Rules

@@ -15,8 +15,8 @@ from lantm_core.core.progress import Progress, silent
 from lantm_core.core.scratch import scratch_folder
 from lantm_core.core.topics import Edit
 from lantm_core.features.history.naming import study_name
-from lantm_core.features.links.tables import predicted_links
-from lantm_core.features.outcome.tables import predictions_table
+from lantm_core.features.links.predicted import predicted_links
+from lantm_core.features.outcome.results import predictions_table
 from lantm_core.features.steering.fitting import Fitted, first_fit
 from lantm_core.features.steering.flags import (
     FIRST_FIT,
@@ -149,8 +149,7 @@ class TopicModel:
 
     def predict(self, documents: Inputs, links: Inputs = None, **options: Any) -> pd.DataFrame:
         """The topics of new documents. `options` are the flags of `lantm predict`."""
-        from lantm_core.features.new_documents.prediction import predict
-        from lantm_core.features.new_documents.tables import new_documents_table
+        from lantm_core.features.new_documents.prediction import new_documents_table, predict
 
         predicted = predict(self._project.run, as_inputs(documents), as_inputs(links), **options)
         _warn(predicted.warnings)

@@ -174,7 +174,7 @@ class DocumentMap {
     tip.style.translate = `${left}px ${y > tip.offsetHeight + 24 ? y - tip.offsetHeight - 16 : y + 16}px`;
   }
 
-  /** A topic's name is a link, which ui/clicks.py follows. */
+  /** A topic's name is a link, which ui/shell.py follows. */
   click(name, pixel) {
     if ("topic" in name) return;
     if ("subtopic" in name) return this.tell({ subtopic: Number(name.subtopic) });

@@ -111,7 +111,7 @@ def _texts(alike: Sequence[Label]) -> dict[str, Any]:
 
 
 def _annotation(label: Label) -> dict[str, Any]:
-    """`ui.clicks` reads the topic from its name."""
+    """assets/clicks.js reads the topic from its name."""
     ends = {"left": "bottom", "center": "middle", "right": "top"}
     return {
         "x": label.x,

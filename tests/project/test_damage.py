@@ -12,7 +12,7 @@ import pytest
 import safetensors.numpy
 
 from lantm_core.core.errors import LantmError
-from lantm_core.features.links.tables import predicted_links
+from lantm_core.features.links.predicted import predicted_links
 from lantm_core.features.map.positions import map_positions, save_layout
 from lantm_core.features.topics.tables import document_topics_table
 from lantm_core.features.tuning.sweeps import tuning_account

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lantm_core.features.links.tables import missed_papers, missed_ris
+from lantm_core.features.links.cited_works import missed_papers, missed_ris
 from lantm_core.features.map.networks import gexf
 from lantm_core.features.topics.tables import documents_ris, topic_documents_table
 from lantm_core.publish.publication import Publication

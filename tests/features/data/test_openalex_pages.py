@@ -15,8 +15,7 @@ from lantm_core.features.data.openalex_tasks import LookUpTask, SearchTask, Titl
 from lantm_core.features.data.tasks import ImportTask
 from lantm_core.features.history.reproduction import commands
 from lantm_core.features.history.selection import selection
-from lantm_core.features.links.cited_works import added_files
-from lantm_core.features.links.tables import missed_papers
+from lantm_core.features.links.cited_works import added_files, missed_papers
 from lantm_core.features.links.tasks import AddWorksTask
 from lantm_core.ingest.importing import import_corpus
 from lantm_core.jobs.dispatcher import Dispatcher
