@@ -124,6 +124,16 @@ def _caveats(sweep: Sweep, cell: pd.Series) -> Iterator[str]:
             f"Only {cell['stability']:.0%} of its topics are stable, so treat them with caution: "
             "try fewer topics or more documents."
         )
+    if cell.get("xi") == 0 and "auc" in cell:  # or the check of the links would seem to disagree
+        rivals = sweep.means[sweep.means["topics"] == cell["topics"]]
+        best = rivals.sort_values("auc", ascending=False, kind="stable").iloc[0]
+        if best["auc"] > cell["auc"] + GOAL_TOLERANCE:
+            yield (
+                f"ξ = 0 leaves the links unused. ξ = {best['xi']:g} finds hidden citations better "
+                f"(AUC {best['auc']:.2f} against {cell['auc']:.2f}). Its topics are less coherent "
+                f"(NPMI {best['npmi']:.2f} against {cell['npmi']:.2f}), so read both before you "
+                "choose."
+            )
     yield from edges(sweep.fits, cell)
 
 

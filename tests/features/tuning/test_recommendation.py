@@ -34,6 +34,15 @@ def test_xi_predicts_links_best_among_the_coherent_and_ignores_labels():
     assert advice.setting == "K = 10, ξ = 0.5"
 
 
+@pytest.mark.parametrize(("auc", "caveats"), [(0.79, 1), (0.70, 0)])
+def test_leaving_the_links_unused_comes_with_what_they_would_gain(auc, caveats):
+    advice = advice_for({(0, 8): {"auc": 0.69, "npmi": 0.31}, (0.4, 8): {"auc": auc, "npmi": 0.24}})
+    assert (advice.weight, len(advice.caveats)) == (0, caveats)
+    assert all(
+        n in text for text in advice.caveats for n in ("0.4", "0.79", "0.69", "0.24", "0.31")
+    )
+
+
 @pytest.mark.parametrize("fault", [{"stability": 0.7}, {"exclusivity": 0.65}, {"npmi": -0.1}])
 def test_the_largest_k_that_is_nearly_as_good_as_the_best_is_chosen(fault):
     scores = {5: {"npmi": 0.25}, 10: fault, 20: {}, 40: {}, 50: fault}

@@ -7,6 +7,7 @@ import pytest
 from lantm_core import models
 from lantm_core.core.corpus import Corpus
 from lantm_core.core.errors import CancelledError, LantmError
+from lantm_core.core.progress import silent
 from lantm_core.core.settings.sweep import SweepSettings
 from lantm_core.features.tuning.experiment import (
     MOST_CLASSES,
@@ -17,9 +18,18 @@ from lantm_core.features.tuning.experiment import (
 from lantm_core.features.tuning.recommendation import recommend
 from lantm_core.features.tuning.running import Machines
 from lantm_core.features.tuning.scores import complete_grid
-from lantm_core.features.tuning.sweeps import how_chosen, project_sweep, run_sweep
+from lantm_core.features.tuning.sweeps import (
+    how_chosen,
+    project_sweep,
+    project_sweeps,
+    run_sweep,
+    sweep_store,
+    swept_fits,
+)
+from lantm_core.features.tuning.tasks import SweepTask
 from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.project.archive import opened, pack
+from lantm_core.publish.methods import methods_paragraph
 from tests.support.steering import adopt_cell
 
 HERE = Machines(workers=1)
@@ -153,3 +163,25 @@ def test_f1_is_scored_on_a_bounded_sample_of_the_labelled_documents():
     assert (labels[classes.rows] != "").all()
     assert label_classes(Corpus(pd.DataFrame({"label": list("abcdefgh")}))) is None
     assert label_classes(Corpus(pd.DataFrame({"id": ["1"]}))) is None
+
+
+def test_a_second_sweep_keeps_the_first_and_the_methods_name_both(workspace, swept):
+    first = project_sweep(swept).grid
+    run_sweep(swept, SweepSettings(xi=(0.5, 0.8), topics=(4,)), Machines(workers=1))
+    assert [len(sweep.fits) for sweep in project_sweeps(swept)] == [12, 2]
+    assert len(swept_fits(swept)) == 13
+    assert "We compared 12 fits over K in {2, 4, 8}" in methods_paragraph(swept)
+
+    methods = methods_paragraph(adopt_cell(workspace, swept, 0, 2, grid=first))
+    assert "chosen from 12 fits over K in {2, 4, 8}" in methods
+    assert methods.count("We also compared") == 1
+    assert "We also compared 2 fits over K in {4} and ξ in {0.5, 0.8}" in methods
+
+
+def test_a_project_adopted_during_a_sweep_gets_the_rest_of_it(workspace, swept):
+    sweep = project_sweep(swept)
+    sweep_store(swept).store.remove(sweep.trials[0].name)
+    adopted = adopt_cell(workspace, swept, 0.8, 2)
+    assert not project_sweep(adopted).is_finished
+    SweepTask(project=swept.id, grid=sweep.grid).run(workspace, silent)
+    assert project_sweep(adopted).is_finished
