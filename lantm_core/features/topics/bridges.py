@@ -1,3 +1,0 @@
-"""Moved. This goes once nothing imports it."""
-
-from lantm_core.features.topics.documents import bridges as bridges
