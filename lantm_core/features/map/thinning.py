@@ -1,3 +1,0 @@
-"""These names have moved."""
-
-from lantm_core.features.map.positions import documents_inside  # noqa: F401
