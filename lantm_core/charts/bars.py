@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from lantm_core.charts.drawing import BLUE, GREY, LINE, Drawing, Drawn, Medium, paged, stacked
+from lantm_core.charts.drawing import BLUE, GREY, LINE, Chart, Drawing, Medium, paged, stacked
 from lantm_core.charts.parts import Axis, Entry, Rows, legend, title, x_ticks, y_ticks
 
 _ORANGE, _PALE_BLUE = "#e69f00", "#9cc8e3"
@@ -28,7 +28,7 @@ class Ranking:
 
 
 @dataclass(frozen=True, eq=False)
-class Bars(Drawn):
+class Bars(Chart):
     """Two rankings stand side by side where there is room.
 
     part_names: what the dark and the pale portion of a bar are. remark: for the caption.
@@ -75,7 +75,7 @@ class Bars(Drawn):
 
 
 @dataclass(frozen=True, eq=False)
-class YearBars(Drawn):
+class YearBars(Chart):
     """years: year (none skipped), documents and unfinished. A click on a bar gives its year.
 
     unfinished: what the legend calls such years.
@@ -114,7 +114,7 @@ class YearBars(Drawn):
 
 
 @dataclass(frozen=True, eq=False)
-class YearDots(Drawn):
+class YearDots(Chart):
     """cells: row (a place in `names`), year, value (the dot's area) and hover.
 
     A click on a dot gives its place in `cells`.

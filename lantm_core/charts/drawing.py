@@ -1,29 +1,31 @@
 """A chart is laid out once, as lines, areas, dots and text, for the screen and for print alike.
 
-Lengths are points from the top left corner. The screen shows a point as two pixels.
+Lengths are points from the top left corner. The screen shows a point as two pixels. This module
+loads no plotting library.
 """
 
 import math
-from abc import abstractmethod
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lantm_core.charts.chart import MILLIMETRE, SCREEN_WIDTH, Chart
 from lantm_core.charts.labels import broken, text_width
 from lantm_core.core.xml_text import one_line
 
 if TYPE_CHECKING:
     import plotly.graph_objects as go
-    from matplotlib.figure import Figure
 
 Doubles = NDArray[np.float64]
 Align = Literal["left", "center", "right"]
 
+MILLIMETRE = 72 / 25.4
+WIDTHS = {"single": 89 * MILLIMETRE, "double": 183 * MILLIMETRE}  # of a journal's columns
+SCREEN_WIDTH = 760  # pixels
 FONT, LINE = 6, 7.6  # the size of text, and the distance between its lines
 PIXELS = 2  # to a point
 TALLEST = 240 * MILLIMETRE
@@ -195,32 +197,49 @@ def run_on(medium: Medium, strips: Sequence[Drawing]) -> list[Drawing]:
     return pages
 
 
-class Drawn(Chart):
-    """A `Chart` whose two forms come from one layout."""
+class Chart(ABC):
+    """Its two forms come from one layout, and neither cuts a name.
+
+    can_zoom: on the screen. keeps_shape: whether a wider screen must not stretch it.
+    """
+
+    can_zoom: ClassVar[bool] = False
+    keeps_shape: ClassVar[bool] = False
 
     @abstractmethod
     def pages(self, medium: Medium) -> list[Drawing]: ...
 
-    def on_screen(self, width: int = SCREEN_WIDTH) -> "go.Figure":
-        """width: in pixels. More room than that stretches the drawing, but not its text."""
-        from lantm_core.charts.screen import screen_figure
+    def note(self, width: float) -> str:
+        """What the caption must add at this width, such as that only the largest are shown."""
+        return ""
+
+    def for_plotly(self, width: int = SCREEN_WIDTH) -> dict[str, Any]:
+        """Its data and layout. More room than `width` pixels stretches it, but not its text."""
+        from lantm_core.charts.screen import plotly_figure
 
         medium = Medium(width / PIXELS, math.inf, lambda text, _: 0.92 * FONT * text_width(text))
-        return screen_figure(stacked(self.pages(medium)), medium.width)
+        drawing = stacked(self.pages(medium))
+        return plotly_figure(drawing, medium.width, self.can_zoom, self.keeps_shape)
 
-    def in_print(self, width: float) -> Sequence[Callable[[], "Figure"]]:
-        from lantm_core.charts.print.drawing import print_figure
-        from lantm_core.charts.print.text import measured
+    def on_screen(self, width: int = SCREEN_WIDTH) -> "go.Figure":
+        import plotly.graph_objects as go
+
+        return go.Figure(self.for_plotly(width), _validate=False)  # checking took most of the time
+
+    def in_print(self, width: float) -> Sequence[Callable[[], str]]:
+        """How to draw each of its pages as SVG, at a width in points."""
+        from lantm_core.charts.print.fonts import measured
+        from lantm_core.charts.print.svg import svg
 
         medium = Medium(width, TALLEST, lambda text, bold: measured(text, FONT, bold))
-        return [partial(print_figure, page, width) for page in self.pages(medium)]
+        return [partial(svg, page, width) for page in self.pages(medium)]
 
 
 @dataclass(frozen=True, eq=False)
-class Several(Drawn):
+class Several(Chart):
     """Charts under their headings, on as few pages as hold them."""
 
-    charts: Mapping[str, Drawn]
+    charts: Mapping[str, Chart]
 
     def pages(self, medium: Medium) -> list[Drawing]:
         parts = []

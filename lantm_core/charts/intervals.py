@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lantm_core.charts.drawing import BLUE, Drawing, Drawn, Medium, paged
+from lantm_core.charts.drawing import BLUE, Chart, Drawing, Medium, paged
 from lantm_core.charts.parts import Axis, Entry, Rows, legend, title, x_ticks
 
 _APART = 4.6  # between the estimates of one row
@@ -26,7 +26,7 @@ class Estimates:
 
 
 @dataclass(frozen=True, eq=False)
-class Intervals(Drawn):
+class Intervals(Chart):
     """mark: an upright line at this value, such as no change.
 
     topics: what a click on each row opens. entries: the legend, if not the estimates' names.

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,14 +50,18 @@ def place_labels(
     for label in fixed + np.flatnonzero(np.isfinite(anchors[fixed:, 0])):
         size = sizes[label]
         tries = np.clip(anchors[label] + steps * size[1], size / 2, np.array(canvas) - size / 2)
-        placed = np.isfinite(centres[:, 0])
-        gaps = np.abs(tries[:, None] - centres[placed]) - (size + sizes[placed]) / 2
-        free = (gaps >= 0).any(axis=2).all(axis=1)
+        apart = (size + sizes) / 2
+        low, high = tries.min(axis=0) - apart, tries.max(axis=0) + apart
+        near = ((low < centres) & (centres < high)).all(axis=1)
+        (x, y), (least_x, least_y) = centres[near].T, apart[near].T
+        is_clear = (abs(tries[:, :1] - x) >= least_x) | (abs(tries[:, 1:] - y) >= least_y)
+        free = is_clear.all(axis=1)
         if free.any():
             centres[label] = tries[free.argmax()]
     return centres
 
 
+@lru_cache(maxsize=20_000)
 def text_width(text: str) -> float:
     """About how many ems a sans-serif `text` takes, erring on the wide side."""
     return sum(_character_width(character) for character in text)

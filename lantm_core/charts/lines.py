@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lantm_core.charts.drawing import BLUE, GREY, LINE, Drawing, Drawn, Medium, paged
+from lantm_core.charts.drawing import BLUE, GREY, LINE, Chart, Drawing, Medium, paged
 from lantm_core.charts.parts import Axis, Entry, Scale, legend, title, x_ticks, y_ticks
 
 _GAP, _FOOT = 9, 15
@@ -45,7 +45,7 @@ class Panel:
 
 
 @dataclass(frozen=True, eq=False)
-class Lines(Drawn):
+class Lines(Chart):
     """shaded: stretches of x that are grey, which `shaded_name` explains.
 
     level, mark: a dashed line across at this y, and one upright at this x.

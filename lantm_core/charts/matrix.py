@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from lantm_core.charts.drawing import GREY, LINE, Doubles, Drawing, Drawn, Medium, paged
+from lantm_core.charts.drawing import GREY, LINE, Chart, Doubles, Drawing, Medium, paged
 from lantm_core.charts.parts import Entry, Rows, key, title, with_key
 
 _LEAST_CELL, _LARGEST_CELL, _LARGEST_DOT = 5.2, 34, 12
@@ -17,7 +17,7 @@ _SCALE = (0.01, 0.05, 0.25, 0.5, 1)
 
 
 @dataclass(frozen=True, eq=False)
-class Matrix(Drawn):
+class Matrix(Chart):
     """shares: (R, C), the dots' areas. colours: each column's, or with `by_row` each row's.
 
     columns: their heads. Where those are only numbers, `key` gives each column's name.

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.spatial import KDTree
 
 from lantm_core.charts.bars import dot_scale
-from lantm_core.charts.drawing import GREY, LINE, Doubles, Drawing, Drawn, Medium, stacked
+from lantm_core.charts.drawing import GREY, LINE, Chart, Doubles, Drawing, Medium, stacked
 from lantm_core.charts.parts import Axis, Entry, key, with_key
 
 # Viridis without its palest end, which is lost on white.
@@ -21,7 +21,7 @@ _WEIGHTS = np.array([0.3, 0.55, 0.95, 1.5, 2.2])
 
 
 @dataclass(frozen=True, eq=False)
-class Network(Drawn):
+class Network(Chart):
     """nodes: label, size (the circle's area), x, y, colour, mark and hover, the largest first.
         The mark is the number of its colour, and stands in its circle or beside it.
     links: first and second (rows of `nodes`), weight and hover.

@@ -11,9 +11,9 @@ from lantm_core.charts.drawing import (
     GREY,
     INK,
     LINE,
+    Chart,
     Doubles,
     Drawing,
-    Drawn,
     Medium,
     stacked,
 )
@@ -24,7 +24,7 @@ _MOST_NAMED, _NAME_ROOM, _WIDE = 10, 95, 350  # so few are named in place, in so
 
 
 @dataclass(frozen=True, eq=False)
-class Scatter(Drawn):
+class Scatter(Chart):
     """areas: drawn to scale, which `area_title` names. topics: what a click on each opens.
 
     names: set beside the points if they are few. Otherwise `marks`, such as numbers, stand there,

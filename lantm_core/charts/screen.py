@@ -1,11 +1,11 @@
 """A `Drawing` in plotly. Marks that look alike share a trace, since traces are the cost."""
 
+import html
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 
 from lantm_core.charts.drawing import (
     BACKING_OPACITY,
@@ -19,13 +19,21 @@ from lantm_core.charts.drawing import (
     Label,
     Path,
 )
-from lantm_core.charts.style import LAYOUT, MUTED, literal
 
-_THEMED = {INK: None, GREY: MUTED}  # so that they can be read on a dark page too
+# The colours of text are left to the page's theme.
+LAYOUT: dict[str, Any] = {
+    "paper_bgcolor": "rgba(0,0,0,0)",
+    "plot_bgcolor": "rgba(0,0,0,0)",
+    "hoverlabel": {"align": "left", "namelength": -1},
+}
+_MUTED = "#8a93a3"  # readable on light and dark backgrounds
+_THEMED = {INK: None, GREY: _MUTED}  # so that they can be read on a dark page too
 _BESIDE = {"left": "middle right", "center": "middle center", "right": "middle left"}
 
 
-def screen_figure(drawing: Drawing, width: float) -> go.Figure:
+def plotly_figure(
+    drawing: Drawing, width: float, can_zoom: bool, keeps_shape: bool
+) -> dict[str, Any]:
     paths, dots, texts = defaultdict(list), defaultdict(list), defaultdict(list)
     annotations = []
     for mark in drawing.marks:
@@ -42,22 +50,28 @@ def screen_figure(drawing: Drawing, width: float) -> go.Figure:
         *map(_dots, dots.values()),
         *map(_texts, texts.values()),
     ]
-    bare = {"visible": False, "fixedrange": True}
-    layout: dict[str, Any] = {
+    bare = {"visible": False, "fixedrange": not can_zoom}
+    layout = LAYOUT | {
         "xaxis": bare | {"range": [0, width]},
-        "yaxis": bare | {"range": [drawing.height, 0]},
+        "yaxis": bare | {"range": [drawing.height, 0], "scaleanchor": "x" if keeps_shape else None},
         "annotations": annotations,
         "showlegend": False,
         "hovermode": "closest",
+        "hoverdistance": 40 if keeps_shape else 20,  # a country is larger than its dot
+        "height": max(round(PIXELS * drawing.height), 10) + 8,
+        "margin": {"l": 0, "r": 0, "t": 4, "b": 4},
     }
-    height = max(round(PIXELS * drawing.height), 10) + 8
-    layout |= LAYOUT | {"height": height, "margin": {"l": 0, "r": 0, "t": 4, "b": 4}}
-    return go.Figure(traces, layout, _validate=False)  # checking each mark took most of the time
+    return {"data": traces, "layout": layout}
+
+
+def literal(text: str) -> str:
+    """Users' text, safe from plotly's reading of tags, templates and maths."""
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%{", "%&#123;")
 
 
 def _paths(alike: Sequence[Path]) -> dict[str, Any]:
     first = alike[0]
-    colour = _THEMED.get(first.colour, first.colour) or MUTED
+    colour = _THEMED.get(first.colour, first.colour) or _MUTED
     line = {
         "color": colour,
         "width": PIXELS * first.weight,
@@ -74,7 +88,7 @@ def _paths(alike: Sequence[Path]) -> dict[str, Any]:
 
 def _dots(alike: Sequence[Dots]) -> dict[str, Any]:
     first = alike[0]
-    fills = [_THEMED.get(fill, fill) or MUTED for dots in alike for fill in dots.colours]
+    fills = [_THEMED.get(fill, fill) or _MUTED for dots in alike for fill in dots.colours]
     shapes = [dots.shape for dots in alike for _ in dots.x]
     marker = {
         "size": np.nan_to_num(np.concatenate([PIXELS * dots.diameters for dots in alike])).tolist(),

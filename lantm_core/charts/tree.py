@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.cluster import hierarchy
 
-from lantm_core.charts.drawing import LINE, Doubles, Drawing, Drawn, Medium, stacked
+from lantm_core.charts.drawing import LINE, Chart, Doubles, Drawing, Medium, stacked
 from lantm_core.charts.parts import Axis, Entry, key, title, with_key, x_ticks
 
 _LEAST_TREE, _GAP, _FOOT, _LARGEST_DOT = 0.25, 7, 32, 8
 
 
 @dataclass(frozen=True, eq=False)
-class Tree(Drawn):
+class Tree(Chart):
     """merges: SciPy's linkage on 1 − similarity. areas: of the leaves' dots."""
 
     merges: Doubles

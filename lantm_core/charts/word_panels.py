@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lantm_core.charts.drawing import GREY, LINE, Drawing, Drawn, Medium, paged
+from lantm_core.charts.drawing import GREY, LINE, Chart, Drawing, Medium, paged
 
 _PANEL, _GAP, _RULE = 105, 7, 4
 _NARROW, _WORDS_IF_NARROW = 300, 5
@@ -22,7 +22,7 @@ class WordPanel(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class WordPanels(Drawn):
+class WordPanels(Chart):
     panels: Sequence[WordPanel]
 
     def pages(self, medium: Medium) -> list[Drawing]:

@@ -11,17 +11,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lantm_core.charts.drawing import GREY, SCREEN_WIDTH, Drawing, Drawn, Medium, stacked
+from lantm_core.charts.drawing import GREY, Chart, Drawing, Medium, stacked
 from lantm_core.charts.parts import Entry, legend
 from lantm_core.ingest.identities.countries import country_name
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
 
 Ring = NDArray[np.float64]  # (n, 2)
 _NONE = "#e9e9e6"
@@ -29,11 +25,13 @@ _BLUES = ("#c6dbef", "#8dc0dd", "#4f9bcb", "#1f6db1", "#08306b")  # ordered in g
 
 
 @dataclass(frozen=True, eq=False)
-class World(Drawn):
+class World(Chart):
     """A click on a country gives its place in `names`."""
 
     names: Sequence[str]
     documents: Sequence[int]
+
+    keeps_shape = True
 
     def pages(self, medium: Medium) -> list[Drawing]:
         corners = np.vstack([ring for rings in _outlines().values() for ring in rings])
@@ -54,10 +52,6 @@ class World(Drawn):
                 about = [f"{name}\nDocuments: {count:,}"], [rows[name]]
                 plot.dots(x, y, 1.5 + medium.width / 200, colour, "circle", is_dot, *about)
         return [stacked([plot, legend(medium, entries)])]
-
-    def on_screen(self, width: int = SCREEN_WIDTH) -> "go.Figure":
-        layout = {"yaxis": {"scaleanchor": "x"}, "hoverdistance": 40}
-        return super().on_screen(width).update_layout(layout)
 
 
 def _classes(most: int) -> tuple[list[int], list[Entry]]:

@@ -1,77 +1,26 @@
 """The queue: which job runs next, on which warm worker."""
 
-import json
-import os
-import signal
-import subprocess
-import sys
 import threading
 import time
 from collections import Counter
-from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-import psutil
-
 from lantm_core.core.cache import cache_folder
 from lantm_core.core.progress import Step
 from lantm_core.jobs.job import Job, recorded_jobs
+from lantm_core.jobs.process import WorkerProcess
 from lantm_core.jobs.task import Task
 from lantm_core.project.visitors import own_cache
 from lantm_core.project.workspace import Workspace
 
-Listener = Callable[["WorkerProcess", dict[str, Any] | None], None]
-_SECONDS_TO_STOP = 3
+_SECONDS_TO_STOP, _SECONDS_BEFORE_CHORES = 3, 1
 _WORKER_DIED = (
     "The worker process was killed, which most often means that the machine ran out of memory. "
     "Earlier work is unharmed. Try again, with fewer documents or topics if it happens twice."
 )
-
-
-class WorkerProcess:
-    """`listener` hears each of the worker's messages, and None once it has ended."""
-
-    def __init__(self, lane: str, listener: Listener) -> None:
-        self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "lantm_core.jobs.worker", lane],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-            # A group of its own keeps Ctrl-C from it, and its children can be found.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # on Windows
-        )
-        threading.Thread(target=self._listen, args=(listener,), daemon=True).start()
-
-    @property
-    def pid(self) -> int:
-        return self._process.pid
-
-    def send(self, **message: Any) -> None:
-        with suppress(OSError):  # a dead worker is reported through the listener
-            print(json.dumps(message), file=self._process.stdin, flush=True)
-
-    def kill(self) -> None:
-        """End the worker and whatever it started."""
-        with suppress(OSError, psutil.Error):
-            if hasattr(os, "killpg"):
-                os.killpg(self.pid, signal.SIGKILL)
-            else:
-                worker = psutil.Process(self.pid)
-                for process in (*worker.children(recursive=True), worker):
-                    process.kill()
-
-    def _listen(self, listener: Listener) -> None:
-        with suppress(OSError), self._process as process:
-            for line in process.stdout or ():
-                if line.endswith("\n"):  # a killed worker may leave half a line
-                    listener(self, json.loads(line))
-            self.kill()
-        listener(self, None)
 
 
 @dataclass(eq=False)
@@ -100,6 +49,7 @@ class Dispatcher:
         self._active: list[_Entry] = []
         self._history: dict[Path, list[Job]] = {}
         self._last_served: dict[Path, float] = {}
+        self._offered: set[Path] = set()
         self._closed = False
 
     def warm_up(self) -> None:
@@ -107,6 +57,13 @@ class Dispatcher:
         with self._lock:
             if not (self._closed or self._idle["compute"] or self._running("compute")):
                 self._idle["compute"].append(self._spawn("compute"))
+
+    def offer_chores(self, function: str, folder: Path) -> None:
+        """Once, and only if a worker is idle. They wait until the page has been drawn."""
+        with self._lock:
+            if self._idle["compute"] and folder not in self._offered:
+                self._offered.add(folder)
+                self._idle["compute"][-1].give_chores(function, folder, _SECONDS_BEFORE_CHORES)
 
     def submit(self, workspace: Workspace, task: Task) -> Job:
         """Queue `task`, unless the very same one is under way."""

@@ -13,9 +13,11 @@ import sys
 import threading
 import time
 import traceback
+from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -38,20 +40,36 @@ class _Worker:
         self._inbox: queue.SimpleQueue[dict[str, Any]] = queue.SimpleQueue()
         self._cancelled = threading.Event()
         self._last_report = (0.0, "")
+        self._chores: deque[Callable[[], object]] = deque()  # work ahead of need
+        self._rest = 0.0  # seconds to wait for a job, before the next chore
 
     def serve(self, lane: str) -> None:
         threading.Thread(target=self._listen, daemon=True).start()
-        chores: list[Callable[[], object]] = []  # loading ahead of need, which a job goes before
         if lane == "compute":
-            chores = [self._load_torch, _warm_up_training]
+            self._chores += [self._load_torch, _warm_up_training]
         elif hasattr(os, "nice"):
             os.nice(10)
         while True:
-            while chores and self._inbox.empty():
-                with suppress(Exception):  # a job that needs it will say why it failed
-                    chores.pop(0)()
-            self._send(**self._run(self._inbox.get()))
-            _free_the_gpu()
+            message = self._next_message()
+            if "chores" in message:
+                self._chores.append(partial(self._add_chores, message["chores"], message["folder"]))
+                self._rest = message["after_seconds"]
+            else:
+                self._send(**self._run(message))
+                _free_the_gpu()
+
+    def _next_message(self) -> dict[str, Any]:
+        """Until one comes, do the chores."""
+        while self._chores:
+            with suppress(queue.Empty):
+                return self._inbox.get(timeout=self._rest)
+            self._rest = 0
+            with suppress(Exception):  # a job or page that needs it will say why it failed
+                self._chores.popleft()()
+        return self._inbox.get()
+
+    def _add_chores(self, function: str, folder: str) -> None:
+        self._chores += pkgutil.resolve_name(function)(Path(folder))
 
     def _load_torch(self) -> None:
         self._send(device=models.warm_up())

@@ -2,6 +2,7 @@
 
 import uuid
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
 from pydantic import BaseModel
@@ -15,7 +16,7 @@ from lantm_core.project.corpus_files import read_corpus, write_corpus
 from lantm_core.project.history import VERSION, KeepsHistory
 from lantm_core.project.memory import Memory
 from lantm_core.project.migrations import upgrade_draft
-from lantm_core.project.store import Store
+from lantm_core.project.store import JSON, Store
 from lantm_core.project.workspace import Workspace
 
 # Earlier drafts stay for a while, because a job in the queue may still need one.
@@ -66,6 +67,15 @@ class Draft(KeepsHistory):
     @property
     def corpus(self) -> Corpus:
         return _cached_corpus(self.store)
+
+    @property
+    def imported(self) -> datetime:
+        return datetime.fromtimestamp((self.store.folder / f"about{JSON}").stat().st_mtime, UTC)
+
+    @property
+    def private(self) -> Store:
+        """For what is computed from its corpus. No write brings a deleted draft back."""
+        return Store(self.store.folder / ".private", project=self.store.folder)
 
     @property
     def collection(self) -> Store:

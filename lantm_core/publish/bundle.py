@@ -2,12 +2,10 @@
 
 import zipfile
 from collections.abc import Iterator
-from concurrent.futures import Executor
+from concurrent.futures import Executor, ThreadPoolExecutor
 from io import BytesIO
 
-from joblib.externals.loky import ProcessPoolExecutor
-
-from lantm_core.charts.print.page import FORMATS, render
+from lantm_core.charts.print.formats import FORMATS
 from lantm_core.core.numerics.threads import thread_count
 from lantm_core.project.archive import packed
 from lantm_core.publish.bibliography import as_bibtex, as_ris
@@ -17,13 +15,10 @@ from lantm_core.publish.report import report_html
 from lantm_core.publish.run_files import run_json
 from lantm_core.publish.word import WORD_FILE, word_file
 from lantm_core.results.csv import csv_bytes
-from lantm_core.results.print_figure import FILE_TYPES
 from lantm_core.results.references import works_cited_in
 from lantm_core.results.templating import filled
-from lantm_core.results.workbook import workbook
 
 INDEX = "00_START_HERE.html"
-_MOST_WORKERS, _IDLE_SECONDS = 4, 60  # so that none outlives a killed command for long
 _COMPRESSED = (".png", ".pdf", ".docx", ".xlsx", ".lantm")
 _CONTENTS = {
     WORD_FILE: "The draft of your paper: methods, results, figures, tables and references.",
@@ -38,26 +33,38 @@ _CONTENTS = {
 
 
 def bundle(publication: Publication) -> bytes:
-    # Drawing and the workbook are half of the work, and hold the interpreter throughout.
-    with ProcessPoolExecutor(min(thread_count(), _MOST_WORKERS), timeout=_IDLE_SECONDS) as workers:
-        files = dict(_files(publication, workers))
-    first = {name: about for name, about in _CONTENTS.items() if name in files}
-    files = {INDEX: _index(publication, first, list(files))} | {n: files[n] for n in first} | files
-    buffer = BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files.items():
+    """Converting figures and packing leave the interpreter free, so they have the other cores."""
+    buffer, threads = BytesIO(), max(thread_count() - 1, 1)
+    with (
+        zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+        ThreadPoolExecutor(threads) as workers,
+        ThreadPoolExecutor(1) as packer,
+    ):
+
+        def pack(name: str, content: bytes) -> None:
             method = zipfile.ZIP_STORED if name.endswith(_COMPRESSED) else None
             archive.writestr(name, content, method)
+
+        files = {
+            name: packer.submit(pack, name, made) for name, made in _files(publication, workers)
+        }
+        for packing in files.values():
+            packing.result()
+        first = {name: about for name, about in _CONTENTS.items() if name in files}
+        pack(INDEX, _index(publication, first, list(files)))
+        places = {name: place for place, name in enumerate(dict.fromkeys([INDEX, *first, *files]))}
+        archive.filelist.sort(key=lambda entry: places[entry.filename])
     return buffer.getvalue()
 
 
 def _files(publication: Publication, workers: Executor) -> Iterator[tuple[str, bytes]]:
     study = publication.study
-    figures = {one: workers.submit(render, one.draw, *FORMATS) for one in publication.figures()}
-    sheets = workers.submit(workbook, publication.tables, publication.methods, study.date)
+    _ = publication.own_sections  # first, while a worker may still be finding the names
+    figures = {one: workers.submit(one.file, "png") for one in publication.figures()}
     yield "report.html", report_html(publication)
     for name, table in publication.tables.items():
         yield f"tables/{name}.csv", csv_bytes(table)
+    yield "tables.xlsx", publication.workbook()
     works = list(
         dict.fromkeys([*publication.manuscript.works, *works_cited_in(publication.methods)])
     )
@@ -71,11 +78,11 @@ def _files(publication: Publication, workers: Executor) -> Iterator[tuple[str, b
         if study.abstracts:  # it holds every text
             yield "project.lantm", packed(study.project)
     for figure, drawn in figures.items():
-        figure.rendered.update(drawn.result())
-        yield from ((f"figures/{figure.name}.{kind}", figure.file(kind)) for kind in FILE_TYPES)
+        yield f"figures/{figure.name}.csv", figure.file("csv")
+        drawn.result()  # the PNG is made from the others
+        yield from ((f"figures/{figure.name}.{kind}", figure.file(kind)) for kind in FORMATS)
     yield "figures/captions.txt", "".join(f"{f.name}: {f.caption}\n" for f in figures).encode()
     yield WORD_FILE, word_file(publication.manuscript)
-    yield "tables.xlsx", sheets.result()
 
 
 def _index(publication: Publication, first: dict[str, str], names: list[str]) -> bytes:

@@ -1,12 +1,20 @@
 """`lantm report`."""
 
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lantm_core.cli.console import progress_bar, warn
 from lantm_core.cli.options import EXISTING, protect_inputs
+from lantm_core.core.numerics.threads import thread_count
+from lantm_core.jobs.process import WorkerProcess
+
+if TYPE_CHECKING:
+    from lantm_core.project.project import Project
 
 
 @click.command("report")
@@ -36,13 +44,24 @@ from lantm_core.cli.options import EXISTING, protect_inputs
 )
 def command(project: Path, out: Path, **options: Any) -> None:
     """Write up PROJECT: a .lantm file, or the folder that holds it."""
-    from lantm_core.project.archive import opened
-    from lantm_core.publish.writing import check_name, write_report
+    with progress_bar() as progress, _opened_with_helper(project) as source:
+        from lantm_core.publish.writing import write_report
 
-    check_name(out)
-    protect_inputs(out)
-    with progress_bar() as progress, opened(project) as source:
+        protect_inputs(out)
         warnings = write_report(source, out, progress=progress, **options)
     for warning in warnings:
         warn(warning)
     click.echo(f"Wrote {out}")
+
+
+@contextmanager
+def _opened_with_helper(path: Path) -> Iterator["Project"]:
+    """While this process has its libraries to load, another tells the names of The field apart."""
+    has_time = thread_count() > 1 and "pandas" not in sys.modules
+    helper = WorkerProcess("background", lambda *_: None) if has_time else None
+    from lantm_core.project.archive import opened
+
+    with opened(path) as project, closing(helper) if helper else nullcontext():
+        if helper:
+            helper.give_chores("lantm_core.features.field.ahead:of_project", project.folder)
+        yield project

@@ -9,7 +9,7 @@ import pandas as pd
 from lantm_core.charts.print.fonts import missing_glyphs
 from lantm_core.core.topics import Topics
 from lantm_core.features.history.reproduction import reproduction
-from lantm_core.publish.features import all_results
+from lantm_core.publish.features import FEATURES, all_results
 from lantm_core.publish.manuscript import Manuscript, draft_manuscript
 from lantm_core.publish.methods import methods_text
 from lantm_core.results.computed import Computed
@@ -37,6 +37,11 @@ class Publication:
         """Those of `lantm train` come first. None holds an abstract."""
         ordered = sorted(self.results, key=lambda one: one.is_by_theme or not one.result.in_run)
         return {one.name: one.table for one in ordered if one.result.in_workbook}
+
+    @cached_property
+    def own_sections(self) -> dict[str, str]:
+        """The HTML that features add to the report, by its heading."""
+        return dict(part for feature in FEATURES for part in feature.report(self.study))
 
     def figures(self) -> Iterator[PrintFigure]:
         for one in self.results:

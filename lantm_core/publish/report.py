@@ -1,14 +1,13 @@
 """One HTML file that shows the manuscript's text and every other result, with no network."""
 
-import json
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from plotly.offline import get_plotlyjs
+from pydantic_core import to_json
 
 from lantm_core.features.history.reproduction import reproduction
-from lantm_core.publish.features import FEATURES
 from lantm_core.publish.manuscript import LIMITATIONS, Exhibit, Heading, Manuscript, plain
 from lantm_core.publish.publication import Publication
 from lantm_core.results.computed import Computed
@@ -21,7 +20,7 @@ _Part = dict[str, Any]  # one of heading, text, html, table or plot; perhaps a c
 def report_html(publication: Publication) -> bytes:
     study, manuscript = publication.study, publication.manuscript
     written = _sections(manuscript)
-    own = {title: [{"html": html}] for one in FEATURES for title, html in one.report(study)}
+    own = {title: [{"html": html}] for title, html in publication.own_sections.items()}
     sections = {
         **dict(list(own.items())[:1]),
         "Results": written["Results"],
@@ -81,6 +80,5 @@ def _further(publication: Publication) -> Iterator[_Part]:
 
 def _figure(result: Computed) -> _Part:
     assert result.chart
-    figure = json.loads(result.chart.on_screen().to_json(validate=False))  # NaN becomes null
-    del figure["layout"]["template"]  # the app's or plotly's, of axes that no drawing shows
-    return {"plot": figure}
+    figure = to_json(result.chart.for_plotly(), inf_nan_mode="null", fallback=np.generic.item)
+    return {"plot": figure.decode().replace("<", "\\u003c")}  # no text may close the script

@@ -7,7 +7,8 @@ from html import escape
 
 import streamlit as st
 
-from lantm_core.charts.chart import MILLIMETRE, WIDTHS
+from lantm_core.charts.drawing import MILLIMETRE, WIDTHS
+from lantm_core.charts.print.formats import FORMATS
 from lantm_core.features.history.reproduction import obstacle, reproduction
 from lantm_core.project.archive import file_name, packed
 from lantm_core.project.project import Project
@@ -21,7 +22,6 @@ from lantm_core.publish.run_files import run_json
 from lantm_core.publish.word import WORD_FILE, word_file
 from lantm_core.results.computed import Computed
 from lantm_core.results.csv import csv_bytes
-from lantm_core.results.print_figure import FILE_TYPES
 from lantm_core.results.result import Section, Study
 from lantm_core.ui.results import COLUMNS
 from lantm_core.ui.state import kept
@@ -120,7 +120,7 @@ def figures_section(project: Project) -> None:
             notice("At this width the other figures need no such figure beside them.")
         for page in pages:
             with st.container(horizontal=True):
-                for kind in FILE_TYPES:
+                for kind in (*FORMATS, "csv"):
                     download(kind.upper(), partial(page.file, kind), f"{page.name}.{kind}")
             paper = st.container(key=f"print-preview-{page.name}")
             paper.image(page.file("svg").decode(), width=round(WIDTHS[column] * _PIXELS_PER_POINT))

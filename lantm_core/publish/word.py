@@ -56,7 +56,7 @@ def word_file(manuscript: Manuscript) -> bytes:
                 _add_prose(document.add_paragraph(), block)
     document.add_heading("References", 1)
     for reference in manuscript.references:
-        document.add_paragraph(reference, "Bibliography")
+        document.add_paragraph(reference)._p.style = "Bibliography"  # by id, which is far quicker
     document.add_heading(CHECKLIST_TITLE, 1).paragraph_format.page_break_before = True
     _add_table(document, checklist(manuscript))
     document.save(buffer := BytesIO())

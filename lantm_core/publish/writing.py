@@ -22,11 +22,6 @@ _WRITERS = {
 }
 
 
-def check_name(out: Path) -> None:
-    if out.suffix.lower() not in _WRITERS:
-        raise LantmError(f"{out.name} is not a name for a report. End it in .docx, .html or .zip.")
-
-
 def write_report(
     project: Project,
     out: Path,
@@ -39,7 +34,8 @@ def write_report(
     progress: Progress = silent,
 ) -> list[str]:
     """Returns any warnings."""
-    check_name(out)
+    if out.suffix.lower() not in _WRITERS:
+        raise LantmError(f"{out.name} is not a name for a report. End it in .docx, .html or .zip.")
     columns = [compare] if isinstance(compare, str) else compare
     study = chosen_study(project, columns, adjust_for_year, abstracts)
     with replacing_file(out) as path:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from lantm_core.charts.chart import WIDTHS, Chart
+from lantm_core.charts.drawing import WIDTHS, Chart
 from lantm_core.results.printed import PrintedTable
 from lantm_core.results.result import Result, Study
 

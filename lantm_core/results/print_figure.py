@@ -4,12 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
 import pandas as pd
-from matplotlib.figure import Figure
 
-from lantm_core.charts.print.page import FORMATS, render
+from lantm_core.charts.print.formats import as_pdf, as_png
 from lantm_core.results.csv import csv_bytes
-
-FILE_TYPES = (*FORMATS, "csv")
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,15 +15,19 @@ class PrintFigure:
     title: str
     caption: str
     table: pd.DataFrame
-    draw: Callable[[], Figure]
-    rendered: dict[str, bytes] = field(default_factory=dict, init=False, repr=False)
+    draw: Callable[[], str]
+    _files: dict[str, bytes] = field(default_factory=dict, init=False, repr=False)
 
     def file(self, file_type: str) -> bytes:
-        if file_type == "csv":
-            return csv_bytes(self.table)
-        if file_type not in self.rendered:
-            self.rendered.update(render(self.draw, file_type))
-        return self.rendered[file_type]
+        """One of `FORMATS`, or csv."""
+        if file_type not in self._files:
+            self._files[file_type] = {
+                "svg": lambda: self.draw().encode(),
+                "pdf": lambda: as_pdf(self.file("svg").decode()),
+                "png": lambda: as_png(self.file("pdf")),
+                "csv": lambda: csv_bytes(self.table),
+            }[file_type]()
+        return self._files[file_type]
 
 
 def paged(figures: Sequence[PrintFigure]) -> list[PrintFigure]:

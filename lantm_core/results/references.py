@@ -1,6 +1,6 @@
 """The works that the methods cite.
 
-Each folder keeps its own in a references.bib. A sentence cites one simply by saying
+Each folder keeps its own in a references.bib, in plain Unicode. A sentence cites one by saying
 "Page et al., 2021", "Sievert and Shirley, 2014" or "Hisano (2019)".
 """
 
@@ -43,12 +43,11 @@ def works_cited_in(text: str) -> list[Work]:
 @cache
 def _known_works() -> list[Work]:
     import bibtexparser
-    from pylatexenc.latex2text import LatexNodes2Text
 
-    works, plain = {}, LatexNodes2Text().latex_to_text
+    works = {}
     for path in sorted(Path(__file__).parents[1].rglob("references.bib")):
         for entry in bibtexparser.parse_string(path.read_text("utf-8")).entries:
-            known = {field.key: " ".join(plain(field.value).split()) for field in entry.fields}
+            known = {field.key: " ".join(field.value.split()) for field in entry.fields}
             sources = (known.get(key) for key in ("journal", "booktitle", "publisher", "note"))
             work = Work(
                 tuple(known["author"].split(" and ")),
@@ -57,7 +56,7 @@ def _known_works() -> list[Work]:
                 next(filter(None, sources), ""),
                 known.get("volume", ""),
                 known.get("pages", ""),
-                next((field.value for field in entry.fields if field.key == "doi"), ""),
+                known.get("doi", ""),
                 entry.entry_type,
             )
             works[work.mention, work.year, work.title.lower()] = work

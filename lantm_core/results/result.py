@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from lantm_core.charts.chart import Chart
+from lantm_core.charts.drawing import Chart
 from lantm_core.core.corpus import Corpus
 from lantm_core.core.topics import Topics
 from lantm_core.project.drafts import Draft

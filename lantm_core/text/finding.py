@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import regex
 from numpy.typing import NDArray
 
+from lantm_core.core.numerics.threads import blocks
 from lantm_core.core.vocabulary import Vocabulary
 from lantm_core.text.lemmas import Lexicon, Role
 
@@ -34,6 +35,7 @@ _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, Jap
 _GAP, _BETWEEN, _HYPHEN = r"[^\pL\pN+#]", r"(?:[\s\-‐‑–/'’]*|\.)", "[-‐‑]?"
 _NAME_JOINT = re.compile(r"[,;:]| (?:and|und|et|y|e|en|[&+/]) ")
 _BRACKETS = re.compile(r"\((.*?)\)")
+_BLOCK, _BAR = 20_000, pa.scalar("|", pa.large_string())
 _SHORTEST_ACRONYM = 3  # two letters stand for too many things
 
 
@@ -90,10 +92,12 @@ def in_either_alphabet(words: Sequence[str]) -> str | None:
 def _matching(
     documents: pd.DataFrame, patterns: Sequence[str], fields: Sequence[str]
 ) -> NDArray[np.bool_]:
+    """The fields are searched as one text, since compiling the pattern is most of the work."""
     found = np.zeros(len(documents), bool)
-    for name in documents.columns.intersection(fields) if patterns else ():
-        texts = pa.array(documents[name], pa.large_string())
-        found |= np.asarray(pc.match_substring_regex(texts, "|".join(patterns), ignore_case=True))
+    columns = [pa.array(documents[name], pa.large_string()) for name in fields if name in documents]
+    for rows in blocks(len(documents), _BLOCK) if patterns and columns else ():
+        texts = pc.binary_join_element_wise(*(one[rows] for one in columns), _BAR)
+        found[rows] = pc.match_substring_regex(texts, "|".join(patterns), ignore_case=True)
     return found
 
 

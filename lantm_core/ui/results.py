@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from lantm_core.charts.print.page import FORMATS
+from lantm_core.charts.print.formats import FORMATS
 from lantm_core.results.computed import Computed
 from lantm_core.results.csv import csv_bytes
 from lantm_core.results.result import Result, Study

@@ -10,8 +10,10 @@ from lantm_core.core.limits import limits
 from lantm_core.core.webapp import ASSETS
 from lantm_core.features.steering.view import controls as steering
 from lantm_core.features.train.view import show_cautions
+from lantm_core.project.drafts import current_draft
 from lantm_core.project.project import Project
 from lantm_core.ui import jobs, navigation, session, state
+from lantm_core.ui.server import dispatcher
 from lantm_core.ui.widgets import explain_failed_downloads, literal, next_step, notice
 
 
@@ -38,6 +40,10 @@ def _run() -> None:
     page.run()
     if page.url_path and (then := navigation.PAGES[page.url_path].then):
         next_step(then if project else "train")
+    if project:
+        dispatcher().offer_chores("lantm_core.features.field.ahead:of_project", project.folder)
+    if draft := current_draft(session.workspace()):
+        dispatcher().offer_chores("lantm_core.features.field.ahead:of_draft", draft.store.folder)
 
 
 def _follow_clicks(project: Project | None) -> None:

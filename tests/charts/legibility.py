@@ -1,49 +1,53 @@
 """Whether a print figure can be read."""
 
+import ctypes
+from collections import defaultdict
 from contextlib import contextmanager
 from unittest.mock import patch
+from xml.etree import ElementTree
 
 import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.text import Text
+import pypdfium2
 
 from lantm_core.charts.print import fonts
-from lantm_core.charts.print.page import print_style
-from lantm_core.charts.print.text import TextLine, measured
+from lantm_core.charts.print.formats import as_pdf
 
 
-def drawn_labels(draw_figure):
-    """The figure's bounds, and the text and box of each label that is really drawn."""
-    labels, draw = [], Text.draw
-
-    def record(label, renderer):
-        draw(label, renderer)
-        if label.get_visible() and label.get_text():
-            labels.append((label.get_text(), Text.get_window_extent(label, renderer)))
-
-    with print_style(), patch.object(Text, "draw", record), patch.object(TextLine, "draw", record):
-        drawing = draw_figure()
-        drawing.set_dpi(200)
-        FigureCanvasAgg(drawing).draw()
-    return drawing.bbox, labels
+def drawn_labels(svg):
+    """The PDF's size, and the text and box (left, bottom, right, top) of each label in it."""
+    with pypdfium2.PdfDocument(as_pdf(svg)) as document:
+        text, labels = document[0].get_textpage(), defaultdict(list)
+        for at in range(text.count_chars()):
+            if (character := chr(pypdfium2.raw.FPDFText_GetUnicode(text, at))).strip():
+                label = ctypes.addressof(pypdfium2.raw.FPDFText_GetTextObject(text, at).contents)
+                labels[label].append((character, text.get_charbox(at, loose=True)))
+        size = document[0].get_size()
+    parts = (zip(*own, strict=True) for own in labels.values())
+    return size, [
+        ("".join(letters), np.r_[np.min(boxes, 0)[:2], np.max(boxes, 0)[2:]])
+        for letters, boxes in parts
+    ]
 
 
 def legible_text(draw_figure):
     """All that the figure says, without spaces, having checked that it can be read."""
-    page, labels = drawn_labels(draw_figure)
-    assert page.height / 200 * 25.4 < 247
-    for text, box in labels:
-        assert all(page.padded(1).contains(*corner) for corner in box.corners()), text
-    low, high = np.array([box.padded(-0.5).get_points() for _, box in labels]).transpose(1, 0, 2)
+    size, labels = drawn_labels(svg := draw_figure())
+    assert size[1] / 72 * 25.4 < 247
+    # A font's own box has half a point to spare, above and below.
+    low, high = np.hsplit(np.array([box for _, box in labels]) + np.array([1, 1, -1, -1]) / 2, 2)
+    is_outside = ((low < 0) | (high > size)).any(axis=1)
+    assert not [labels[at] for at in np.flatnonzero(is_outside)]
     meet = np.triu(((low[:, None] < high) & (low < high[:, None])).all(axis=2), 1)
     assert not [(labels[a][0], labels[b][0]) for a, b in np.argwhere(meet)]
-    return "".join(text for text, _ in labels).replace(" ", "")
+    said = "".join("".join(ElementTree.fromstring(svg).itertext()).split())
+    assert set(said) - set(fonts.missing_glyphs(said)) <= set("".join(text for text, _ in labels))
+    return said
 
 
 @contextmanager
 def widest_font():
     """Measure and draw with matplotlib's own font, whatever else is installed."""
-    cached = fonts.font_families, fonts.advance, fonts.first_font, fonts._is_simple, measured
+    cached = fonts.font_families, fonts.family_of, fonts._advance, fonts.measured
     try:
         with patch.object(fonts, "_LATIN", ()):
             for function in cached:

@@ -2,19 +2,17 @@ from io import BytesIO
 
 import numpy as np
 import pytest
-from matplotlib.figure import Figure
-from matplotlib.text import Text
 from PIL import Image
 
-from lantm_core.charts.chart import WIDTHS
-from lantm_core.charts.drawing import Medium
+from lantm_core.charts.drawing import LINE, SHAPES, WIDTHS, Drawing, Medium
 from lantm_core.charts.intervals import Estimates, Intervals
 from lantm_core.charts.lines import Line, Lines, Panel
 from lantm_core.charts.matrix import Matrix
 from lantm_core.charts.palette import topic_colour
 from lantm_core.charts.parts import Axis
-from lantm_core.charts.print.page import render
-from lantm_core.charts.print.text import TextLine, measured
+from lantm_core.charts.print.fonts import measured, missing_glyphs
+from lantm_core.charts.print.formats import as_pdf, as_png
+from lantm_core.charts.print.svg import svg
 from lantm_core.charts.scatter import Scatter
 from tests.charts.legibility import legible_text, widest_font
 
@@ -93,28 +91,28 @@ def test_ticks_are_round_and_stand_at_their_values(axis, values, texts):
     assert ticks[-1][0] == pytest.approx(scale(last))
 
 
-@pytest.mark.parametrize("align", ["left", "center", "right"])
-def test_the_quick_text_stands_where_matplotlibs_does(align):
-    def ink(kind):
-        def draw():
-            figure = Figure(figsize=(4, 0.4))
-            figure.add_artist(
-                kind(
-                    0.5,
-                    0.4,
-                    "Anopheles species in different localities",
-                    size=6,
-                    ha=align,
-                    weight="bold",
-                )
-            )
-            return figure
+@pytest.mark.parametrize(("align", "before"), [("left", 0), ("center", 0.5), ("right", 1)])
+@pytest.mark.parametrize("name", ["Anopheles species in different localities", "Ligase ⊂ 景気 ∀x"])
+def test_text_takes_the_room_that_was_measured(align, before, name):
+    if missing_glyphs(name):
+        pytest.skip("no CJK font is installed")
+    drawing, width = Drawing(20), measured(name, 6, True)
+    drawing.text(150, 10, name, align, bold=True)
+    grey = np.asarray(Image.open(BytesIO(as_png(as_pdf(svg(drawing, 300))))).convert("L"))
+    down, across = np.multiply(np.nonzero(grey < 128), 72 / 300)
+    assert across.min() == pytest.approx(150 - before * width, abs=0.045 * width)
+    assert 0.94 * width < np.ptp(across) <= width
+    assert 10 - LINE / 2 < down.min() < down.max() < 10 + LINE / 2
 
-        grey = np.asarray(Image.open(BytesIO(render(draw, "png")["png"])).convert("L"))
-        return [(at.min(), at.max()) for at in np.nonzero(grey < 128)]
 
-    with widest_font():
-        assert np.allclose(ink(TextLine), ink(Text), atol=3)  # pixels, at 300 to the inch
+@pytest.mark.parametrize("shape", SHAPES)
+def test_each_shape_is_drawn_about_its_place(shape):
+    drawing = Drawing(40)
+    drawing.dots([10, np.nan], 25, 10, "#ff0000", shape)
+    pixels = np.asarray(Image.open(BytesIO(as_png(as_pdf(svg(drawing, 60))))))
+    down, across = np.multiply(np.nonzero((pixels == [255, 0, 0]).all(axis=2)), 72 / 300)
+    assert [np.median(across), (down.min() + down.max()) / 2] == pytest.approx([10, 25], abs=0.8)
+    assert 8 < np.ptp(across) < 14.5
 
 
 @pytest.mark.parametrize("name", ["Direct volume rendering, of tensors", "景気" * 20, "x" * 70])

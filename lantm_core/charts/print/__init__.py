@@ -1,1 +1,1 @@
-"""Figures for a journal's page, drawn by matplotlib. Every length here is in points."""
+"""Figures for a journal's page. Every length here is in points."""

@@ -18,9 +18,9 @@ from lantm_core.core.numerics.matrices import Rows
 from lantm_core.core.provenance import SearchRecord
 from lantm_core.core.topics import Topics
 from lantm_core.features.field.growth import annual_growth
-from lantm_core.features.field.names import Incidence, Rules, Titles, incidence
+from lantm_core.features.field.names import Incidence, Rules, incidence
 from lantm_core.features.history.searches import search_key
-from lantm_core.ingest.identities.members import Corrections, Synonyms, column
+from lantm_core.ingest.identities.members import column
 
 CITATION_MEASURES = {
     "times_cited": "In the database",
@@ -33,16 +33,13 @@ CITATION_MEASURES = {
 class Field:
     """rows: the documents that are counted.
     searches: what the user typed about each file's search, by its `search_key`.
-    corrections: the spellings that the user joined or parted. titles: see `Rules`.
     """
 
     corpus: Corpus
     rows: Rows
     searches: Mapping[str, SearchRecord]
-    synonyms: Synonyms
     imported: date
-    corrections: Corrections = ()
-    titles: Titles = ()
+    rules: Rules
 
     @cached_property
     def files(self) -> tuple[FileReport, ...]:
@@ -93,10 +90,6 @@ class Field:
     def collection(self) -> Self:
         """With every document, whichever part this is."""
         return replace(self, rows=np.arange(len(self.corpus)))
-
-    @property
-    def rules(self) -> Rules:
-        return Rules(tuple(self.synonyms.items()), self.corrections, self.titles)
 
     def incidence(self, kind: str) -> Incidence:
         """Its rows are those of `rows`."""

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lantm_core.charts.bars import Bars, Ranking, YearBars, YearDots
-from lantm_core.charts.chart import Chart
+from lantm_core.charts.drawing import Chart
 from lantm_core.charts.matrix import Matrix
 from lantm_core.charts.network import RAMP, Network
 from lantm_core.charts.palette import topic_colour

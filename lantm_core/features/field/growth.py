@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-from scipy.optimize import brentq
 from scipy.special import bdtrc, softmax, stdtrit
 
 from lantm_core.features.field.names import Incidence
@@ -33,6 +32,8 @@ def annual_growth(years: np.ndarray, counts: np.ndarray) -> Growth | None:
     A Poisson regression, E[n_t] ∝ exp(b · t), weighs each year by its documents, so no thin year
     decides the rate. Its variance grows with the scatter between years (quasi-likelihood).
     """
+    from scipy.optimize import brentq  # slow to load, and training needs none
+
     # A search from 2020 on also finds a few papers that are dated 2019.
     earlier = counts.cumsum() - counts
     start = np.flatnonzero(earlier <= _STRAY * counts).max(initial=0)

@@ -1,7 +1,9 @@
 """Which documents have which names: people, places, keywords, and the works that they cite."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from hashlib import sha256
 from typing import NamedTuple
 
 import numpy as np
@@ -10,12 +12,15 @@ import scipy.sparse as sp
 
 from lantm_core.core.cache import cached
 from lantm_core.core.corpus import Corpus
+from lantm_core.core.errors import LantmError
 from lantm_core.core.numerics.patterns import contains
 from lantm_core.ingest.identities import members
 from lantm_core.ingest.identities.authors import is_group, short_name
 from lantm_core.ingest.identities.letter_case import title_case
 from lantm_core.ingest.identities.members import Corrections, Kind
 from lantm_core.ingest.references.keys import replace
+from lantm_core.project.history import VERSION
+from lantm_core.project.store import Store
 
 KINDS = members.KINDS | {
     "reference": Kind(
@@ -35,11 +40,13 @@ class Rules(NamedTuple):
     """What the names depend on, apart from the records.
 
     titles: a row of `outside_works` with the doi, title, authors and year that were fetched for it.
+    store: where the names are kept once they are found, for other processes and later days.
     """
 
     synonyms: tuple[tuple[str, str], ...] = ()
     corrections: Corrections = ()
     titles: Titles = ()
+    store: Store | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,9 +79,28 @@ def incidence(corpus: Corpus, kind: str, rules: Rules) -> Incidence:
 
 def mentions(corpus: Corpus, kind: str, rules: Rules) -> pd.DataFrame:
     """spelling and name, indexed by document."""
+    return members.corrected(_stored(corpus, kind, rules), kind, rules.corrections)
+
+
+def _stored(corpus: Corpus, kind: str, rules: Rules) -> pd.DataFrame:
+    """A store that is damaged, or can't be written, is no reason to fail."""
+    if rules.store:
+        given = {"reference": rules.titles, "keyword": rules.synonyms}.get(kind.split("_")[-1])
+        name = sha256(repr((VERSION, given)).encode()).hexdigest()[:16]
+        store = rules.store.sub(kind)
+        with suppress(LantmError, OSError, ValueError), store.lock():
+            if not store.has(name):
+                for outdated in store.names():
+                    store.remove(outdated)
+                store.write_table(name, _found(corpus, kind, rules).reset_index(names="row"))
+            return store.read_table(name).set_index("row").rename_axis(None)
+    return _found(corpus, kind, rules)
+
+
+def _found(corpus: Corpus, kind: str, rules: Rules) -> pd.DataFrame:
     if kind == "reference":
-        return members.corrected(_references(corpus, rules.titles), kind, rules.corrections)
-    return members.mentions(corpus, kind, dict(rules.synonyms), rules.corrections)
+        return _references(corpus, rules.titles)
+    return members.mentions(corpus, kind, dict(rules.synonyms))
 
 
 @cached

@@ -5,6 +5,7 @@ import pandas as pd
 import scipy.sparse as sp
 from scipy.spatial.distance import cdist
 
+from lantm_core.core.cache import cached
 from lantm_core.core.numerics.threads import blocks
 from lantm_core.core.topics import Topics
 from lantm_core.features.field.counts import Field
@@ -61,6 +62,7 @@ def linked_names(found: Incidence, threshold: int) -> np.ndarray:
     return chosen[matrix.T @ (np.diff(matrix.indptr) > 1).astype(int) > 0]
 
 
+@cached
 def network_links(found: Incidence, threshold: int, fractional: bool) -> pd.DataFrame:
     """first and second (places in `linked_names`), documents, strength and association.
 
@@ -94,9 +96,8 @@ def network_nodes(
     """
     found = field.incidence(kind)
     chosen, links = linked_names(found, threshold), network_links(found, threshold, fractional)
-    shared, strength, association = (
-        _square(links, name, len(chosen)) for name in ("documents", "strength", "association")
-    )
+    shared, strength = (_square(links, name, len(chosen)) for name in ("documents", "strength"))
+    clusters, places = _clusters_and_places(found, threshold, fractional)
     held, names = found.matrix[:, chosen].T, found.names[chosen]
     dated = held @ np.isfinite(field.years).astype(int)
     nodes = pd.DataFrame(
@@ -107,7 +108,7 @@ def network_nodes(
             "link_strength": strength.sum(axis=1),
             "closest": names[shared.argmax(axis=1)],
             "shared_documents": shared.max(axis=1),
-            "cluster": _clusters(links, found.counts[chosen]),
+            "cluster": clusters,
             "mean_year": held @ np.nan_to_num(field.years) / np.where(dated, dated, np.nan),
         }
     )
@@ -115,8 +116,17 @@ def network_nodes(
         votes = held @ (topics.main[field.rows, None] == np.arange(len(topics))).astype(np.int32)
         commonest = pd.array(topics.numbers, "Int64")[votes.argmax(axis=1)]
         nodes["topic"] = pd.Series(commonest).where(votes.any(axis=1))
-    nodes[["x", "y"]] = _layout(association)
+    nodes[["x", "y"]] = places
     return nodes
+
+
+@cached
+def _clusters_and_places(
+    found: Incidence, threshold: int, fractional: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    links = network_links(found, threshold, fractional)
+    documents = found.counts[linked_names(found, threshold)]
+    return _clusters(links, documents), _layout(_square(links, "association", len(documents)))
 
 
 def drawn_links(links: pd.DataFrame) -> pd.DataFrame:

@@ -56,7 +56,7 @@ def per_year(study: Study) -> str:
 
 
 def counting(field: Field, kind: str) -> str:
-    synonyms = "Our synonyms are joined too." if field.synonyms and "keyword" in kind else ""
+    synonyms = "Our synonyms are joined too." if field.rules.synonyms and "keyword" in kind else ""
     return joined(KINDS[kind].rule, synonyms, lacking(field, kind))
 
 
@@ -327,8 +327,8 @@ def counting_methods(study: Study) -> Iterator[str]:
     if kinds := [kind for kind in nouns if coverage(field, kind)]:
         yield f"Each document counted in full for {listed(nouns[kind] for kind in kinds)}."
     yield from filter(None, (KINDS[kind].method for kind in kinds))
-    if "keyword" in kinds and field.synonyms:
-        yield f"Keywords were also joined by {some(len(field.synonyms), 'synonym')} of ours."
+    if "keyword" in kinds and field.rules.synonyms:
+        yield f"Keywords were also joined by {some(len(field.rules.synonyms), 'synonym')} of ours."
     yield from _respelling(study)
     if field.has_citations:
         report = field.corpus.report

@@ -10,13 +10,14 @@ from pydantic import ValidationError
 from lantm_core.core.settings import TextSettings
 from lantm_core.features.field.counts import Field
 from lantm_core.features.field.gaps import coverage
-from lantm_core.features.field.names import FETCHED, Titles
+from lantm_core.features.field.names import FETCHED, Rules, Titles
 from lantm_core.features.field.networks import thresholds
 from lantm_core.features.field.thesaurus import Respell, corrections
 from lantm_core.features.history.searches import searches_of
 from lantm_core.features.links.cited_works import fetched_titles, has_fetched_titles
 from lantm_core.project.drafts import Draft
 from lantm_core.project.project import Project
+from lantm_core.project.store import Store
 from lantm_core.results.result import Study
 
 
@@ -48,17 +49,23 @@ class FieldStudy(Study):
 
 
 def field_in(study: Study) -> Field:
-    field = Field(
-        study.corpus,
-        np.arange(len(study.corpus)),
-        searches_of(study.owner),
+    rules = Rules(
         # A word that is dropped from the topics stays a keyword.
-        {word: term for word, term in _text_settings(study).replacements.items() if term},
-        study.date,
+        tuple(pair for pair in _text_settings(study).replacements.items() if pair[1]),
         corrections(respellings(study)),
         _titles(study.project) if study.is_trained else (),
+        _names_store(study),
     )
+    rows = np.arange(len(study.corpus))
+    field = Field(study.corpus, rows, searches_of(study.owner), study.date, rules)
     return field.of_topic(study.groups, number) if (number := part_number(study)) else field
+
+
+def _names_store(study: Study) -> Store | None:
+    """None for a part of its owner's documents, such as those that passed the screening."""
+    owner = study.owner
+    own = owner.corpus if isinstance(owner, Draft) else owner and owner.run.corpus
+    return owner.private.sub("names") if owner and study.corpus is own else None
 
 
 def _text_settings(study: Study) -> TextSettings:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lantm_core.charts.drawing import SHAPES, Drawn, Several
+from lantm_core.charts.drawing import SHAPES, Chart, Several
 from lantm_core.charts.intervals import Estimates, Intervals
 from lantm_core.charts.matrix import Matrix
 from lantm_core.charts.palette import topic_colour, topic_links
@@ -62,15 +62,15 @@ def _spoken(column: str) -> str:
     return column.replace("_", " ")
 
 
-def _by_column(draw: Callable[[Study, pd.DataFrame], Drawn]) -> Callable[..., Drawn]:
-    def chart(study: Study, table: pd.DataFrame) -> Drawn:
+def _by_column(draw: Callable[[Study, pd.DataFrame], Chart]) -> Callable[..., Chart]:
+    def chart(study: Study, table: pd.DataFrame) -> Chart:
         columns = table.groupby("column", sort=False)
         return Several({f"By {_spoken(name)}": draw(study, own) for name, own in columns})
 
     return chart
 
 
-def _shares_chart(study: Study, table: pd.DataFrame) -> Drawn:
+def _shares_chart(study: Study, table: pd.DataFrame) -> Chart:
     topics, groups = study.groups, [own for _, own in table.groupby("group", sort=False)]
     names = [f"{own['group'].iloc[0]} ({own['documents'].iloc[0]:,})" for own in groups]
     hover = [
@@ -107,7 +107,7 @@ def _shares_chart(study: Study, table: pd.DataFrame) -> Drawn:
     )
 
 
-def _differences_chart(study: Study, table: pd.DataFrame) -> Drawn:
+def _differences_chart(study: Study, table: pd.DataFrame) -> Chart:
     """All the topics of a pair of groups. Of more groups, the clearest differences."""
     topics, first = study.groups, table.iloc[0]
     is_pair = table["group"].nunique() == 1

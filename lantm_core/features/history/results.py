@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from lantm_core.charts.chart import Chart
+from lantm_core.charts.drawing import Chart
 from lantm_core.core.prose import listed, some
 from lantm_core.features.history.methods import chain_methods, selection_methods
 from lantm_core.features.history.searches import searches

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from lantm_core.charts.drawing import INK, LINE, Drawing, Drawn, Medium, paged
+from lantm_core.charts.drawing import INK, LINE, Chart, Drawing, Medium, paged
 from lantm_core.core.corpus import Corpus, Exclusion
 from lantm_core.core.history import History
 from lantm_core.core.prose import some
@@ -144,7 +144,7 @@ class _Row(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class FlowDiagram(Drawn):
+class FlowDiagram(Chart):
     """table: a `selection`. is_screened: whether the history has a screening of single records."""
 
     table: pd.DataFrame

@@ -2,13 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lantm_core.charts.chart import SCREEN_WIDTH
-from lantm_core.charts.drawing import GREY, INK, LINE, SHAPES, Drawing, Drawn, Medium
+from lantm_core.charts.drawing import GREY, INK, LINE, SHAPES, Chart, Drawing, Medium
 from lantm_core.charts.labels import label_anchors
 from lantm_core.charts.palette import topic_colour
 from lantm_core.charts.parts import Entry, key, with_key
@@ -16,9 +14,6 @@ from lantm_core.core.numerics.matrices import Rows
 from lantm_core.core.topics import NO_TOPIC, Topics
 from lantm_core.features.map.layout import Points
 from lantm_core.features.map.positions import links_among, thin_links, thin_rows
-
-if TYPE_CHECKING:
-    import plotly.graph_objects as go
 
 PREDICTED = "#d6336c"
 _MARGIN, _NAME_WIDTH = 12, 72
@@ -32,7 +27,7 @@ def _no_pairs() -> Rows:
 
 
 @dataclass(frozen=True, eq=False)
-class DocumentMap(Drawn):
+class DocumentMap(Chart):
     """positions: (D, 2), NaN where a document has none. titles: (D,) shown on hover.
     importance: (D,) says which are kept if there are too many to draw.
     links, predicted: (n, 2) rows, drawn solid and dashed.
@@ -48,6 +43,8 @@ class DocumentMap(Drawn):
     links: Rows = field(default_factory=_no_pairs)
     predicted: Rows = field(default_factory=_no_pairs)
     stars: tuple[Points, Sequence[str]] | None = None
+
+    can_zoom = True
 
     def pages(self, medium: Medium) -> list[Drawing]:
         size = medium.width * np.array([1, 0.9 if medium.width > 260 else 1.1])
@@ -118,10 +115,6 @@ class DocumentMap(Drawn):
                 look = _darker(colour), True, number
                 drawing.text(centre[0], centre[1], lines, "center", *look, backed=True)
         return sorted(keyed, key=lambda entry: entry.topic or 0)
-
-    def on_screen(self, width: int = SCREEN_WIDTH) -> "go.Figure":
-        figure = super().on_screen(width)
-        return figure.update_layout(xaxis_fixedrange=False, yaxis_fixedrange=False)
 
 
 class _Spaces:

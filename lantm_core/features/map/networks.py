@@ -1,6 +1,5 @@
 """The document network with its topic shares, for Gephi, Cytoscape and VOSviewer."""
 
-import json
 from collections.abc import Callable, Iterator
 from html import escape
 from typing import Any
@@ -9,6 +8,7 @@ from urllib.parse import quote
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
+from pydantic_core import to_json
 
 from lantm_core.charts.palette import topic_colour, topic_colours
 from lantm_core.core.topics import NO_TOPIC
@@ -16,6 +16,7 @@ from lantm_core.core.xml_text import one_line
 from lantm_core.features.map.positions import map_positions
 from lantm_core.features.topics.tables import document_columns, titles
 from lantm_core.project.project import Project
+from lantm_core.results.cells import as_strings
 
 _GEXF_TYPES = {"i": "integer", "f": "double"}
 _GRAPHML_TYPES = {"i": "long", "f": "double"}
@@ -124,7 +125,7 @@ def vosviewer(project: Project) -> bytes:
             "clusters": "Topics",
         },
     }
-    return json.dumps({"network": network, "config": config}, allow_nan=False).encode()
+    return to_json({"network": network, "config": config})
 
 
 NETWORKS: dict[str, Callable[[Project], bytes]] = {
@@ -171,7 +172,7 @@ def _elements(table: pd.DataFrame, opening: str, closing: str) -> Iterator[str]:
     """For each row, an XML element for each value that it has. `opening` takes a column's name."""
     columns = []
     for name, cells in table.items():
-        texts, start = cells.astype("str").fillna("").tolist(), opening.format(name)
+        texts, start = as_strings(cells).fill_null("").to_pylist(), opening.format(name)
         escaped = texts if cells.dtype.kind in "if" else map(escape, texts)
         columns.append([text and start + text + closing for text in escaped])
     return map("".join, zip(*columns, strict=True))

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from lantm_core.charts.chart import Chart
+from lantm_core.charts.drawing import Chart
 from lantm_core.features.map.embedding import DIMENSIONS, NEIGHBOURS, UMAP_NEIGHBOURS
 from lantm_core.features.map.networks import NETWORKS
 from lantm_core.features.map.positions import (

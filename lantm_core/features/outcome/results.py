@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from lantm_core.charts.chart import Chart
+from lantm_core.charts.drawing import Chart
 from lantm_core.core.fit import Predictions
 from lantm_core.core.outcomes import Role
 from lantm_core.features.outcome.marks import Marks

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 import numpy as np
 import pandas as pd
 
-from lantm_core.charts.chart import Chart
+from lantm_core.charts.drawing import Chart
 from lantm_core.core.prose import listed, some
 from lantm_core.features.screening.review import CITED, KNOWN, RANKED, Review
 from lantm_core.features.screening.stored import Stopped, percent, recorded, restored_log

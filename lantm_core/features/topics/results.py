@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lantm_core.charts.chart import Chart
+from lantm_core.charts.drawing import Chart
 from lantm_core.charts.intervals import Estimates, Intervals
 from lantm_core.charts.palette import topic_colour
 from lantm_core.charts.parts import Axis, Entry

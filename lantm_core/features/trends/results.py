@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lantm_core.charts.chart import Chart
+from lantm_core.charts.drawing import Chart
 from lantm_core.core.prose import listed, some
 from lantm_core.features.field.study import field_in
 from lantm_core.features.groups.shares import points

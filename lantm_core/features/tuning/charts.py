@@ -12,8 +12,8 @@ from lantm_core.charts.drawing import (
     GREY,
     LINE,
     SHAPES,
+    Chart,
     Drawing,
-    Drawn,
     Medium,
     Several,
     stacked,
@@ -65,7 +65,7 @@ def _colour(place: int, count: int) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class HeatMap(Drawn):
+class HeatMap(Chart):
     """One score over the whole grid. A cell that has not finished is blank."""
 
     sweep: Sweep
@@ -107,7 +107,7 @@ def comparison_chart(scores: pd.DataFrame) -> Several:
 
 
 @dataclass(frozen=True, eq=False)
-class Splits(Drawn):
+class Splits(Chart):
     """How documents flow between topics as K grows, as an alluvial plot.
 
     topics: level (its K), topic (a column of θ), words, documents, and kin: the number of the

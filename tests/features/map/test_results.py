@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lantm_core.charts.chart import WIDTHS
+from lantm_core.charts.drawing import WIDTHS
 from lantm_core.charts.palette import topic_colour
 from lantm_core.core.topics import Edit
 from lantm_core.features.map.chart import DocumentMap

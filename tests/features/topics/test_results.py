@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lantm_core.charts.chart import WIDTHS
+from lantm_core.charts.drawing import WIDTHS
 from lantm_core.charts.word_panels import WordPanel, WordPanels
 from lantm_core.core.topics import Edit
 from lantm_core.features.topics.ldavis import ldavis_html

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from lantm_core.charts.chart import Chart
+from lantm_core.charts.drawing import Chart
 from lantm_core.core.numerics.matrices import Rows
 from lantm_core.core.prose import some
 from lantm_core.features.field.view.scope import Scope

@@ -1,7 +1,6 @@
 """Which documents the page counts: the latest import's, a project's, or one topic's of those."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -85,8 +84,7 @@ def _chosen_owner() -> Project | Draft:
         return draft
     if draft is None or _origin(draft.corpus) == _origin(project.run.corpus):
         return project
-    imported = datetime.fromtimestamp(draft.store.folder.stat().st_mtime, UTC)
-    is_untrained = imported > session.workspace().projects()[0].manifest.created
+    is_untrained = draft.imported > session.workspace().projects()[0].manifest.created
     owners: dict[str, Project | Draft] = {"The open project": project, "The latest import": draft}
     chosen = st.segmented_control(
         "Documents",

@@ -8,7 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
-from lantm_core.charts import style
+from lantm_core.charts import screen
 from lantm_core.charts.palette import topic_colour
 from lantm_core.core.numerics.matrices import Rows
 from lantm_core.core.topics import Edit, Topics
@@ -146,7 +146,7 @@ def _words(project: Project, number: int) -> None:
 
 def _word_bars(run: Run, topics: Topics, number: int, shown: Rows) -> go.Figure:
     """Bars are shares of documents, since what φ measures differs between models."""
-    words = [style.literal(word) for word in run.dataset.words[shown]]
+    words = [screen.literal(word) for word in run.dataset.words[shown]]
     used = run.dataset.counts[:, shown].sign()
     own = used[topics.main_numbers == number]
     within, overall = (one.sum(axis=0).A1 / max(one.shape[0], 1) for one in (own, used))
@@ -165,7 +165,9 @@ def _word_bars(run: Run, topics: Topics, number: int, shown: Rows) -> go.Figure:
             ("All documents", overall, 0.26, "#5b6577"),
         )
     ]
-    return style.styled(go.Figure(bars), height=70 + 24 * len(words)).update_layout(
+    return go.Figure(bars, screen.LAYOUT).update_layout(
+        height=70 + 24 * len(words),
+        margin={"l": 8, "r": 8, "t": 28, "b": 8},
         barmode="overlay",
         xaxis={"tickformat": ".0%", "fixedrange": True},
         yaxis={"type": "category", "autorange": "reversed", "dtick": 1, "fixedrange": True},
