@@ -1,5 +1,6 @@
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -150,6 +151,7 @@ def open_page(workspace, monkeypatch):
     from streamlit.testing.v1 import AppTest
 
     monkeypatch.setenv("LANTM_WORKSPACE", str(workspace.folder))
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # AppTest replaces it
     config.set_option("server.address", "127.0.0.1")
 
     def open_page(name, selected_topic=None, selected_document=None, **session_state):

@@ -1,5 +1,6 @@
 """The frame around every page. Streamlit runs this script on each interaction."""
 
+from contextlib import suppress
 from html import escape
 
 import streamlit as st
@@ -40,10 +41,16 @@ def _run() -> None:
     page.run()
     if page.url_path and (then := navigation.PAGES[page.url_path].then):
         next_step(then if project else "train")
+    _work_ahead(project)
+
+
+def _work_ahead(project: Project | None) -> None:
+    offer = dispatcher().offer_chores
     if project:
-        dispatcher().offer_chores("lantm_core.features.field.ahead:of_project", project.folder)
-    if draft := current_draft(session.workspace()):
-        dispatcher().offer_chores("lantm_core.features.field.ahead:of_draft", draft.store.folder)
+        offer("lantm_core.features.field.ahead:of_project", project.folder)
+    with suppress(LantmError):  # the pages that need the draft say what is wrong with it
+        if draft := current_draft(session.workspace()):
+            offer("lantm_core.features.field.ahead:of_draft", draft.store.folder)
 
 
 def _follow_clicks(project: Project | None) -> None:

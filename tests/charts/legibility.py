@@ -1,8 +1,10 @@
 """Whether a print figure can be read."""
 
-import ctypes
+import re
 from collections import defaultdict
 from contextlib import contextmanager
+from ctypes import c_uint
+from itertools import count
 from unittest.mock import patch
 from xml.etree import ElementTree
 
@@ -15,11 +17,14 @@ from lantm_core.charts.print.formats import as_pdf
 
 def drawn_labels(svg):
     """The PDF's size, and the text and box (left, bottom, right, top) of each label in it."""
+    numbers = count()  # a PDF places single glyphs, so a colour tells whose they are
+    svg = re.sub(r'(<text [^>]*fill=")[^"]*', lambda tag: f"{tag[1]}#{next(numbers):06x}", svg)
     with pypdfium2.PdfDocument(as_pdf(svg)) as document:
         text, labels = document[0].get_textpage(), defaultdict(list)
         for at in range(text.count_chars()):
             if (character := chr(pypdfium2.raw.FPDFText_GetUnicode(text, at))).strip():
-                label = ctypes.addressof(pypdfium2.raw.FPDFText_GetTextObject(text, at).contents)
+                pypdfium2.raw.FPDFText_GetFillColor(text, at, *(rgba := [c_uint() for _ in "rgba"]))
+                label = tuple(channel.value for channel in rgba)
                 labels[label].append((character, text.get_charbox(at, loose=True)))
         size = document[0].get_size()
     parts = (zip(*own, strict=True) for own in labels.values())
@@ -36,9 +41,9 @@ def legible_text(draw_figure):
     # A font's own box has half a point to spare, above and below.
     low, high = np.hsplit(np.array([box for _, box in labels]) + np.array([1, 1, -1, -1]) / 2, 2)
     is_outside = ((low < 0) | (high > size)).any(axis=1)
-    assert not [labels[at] for at in np.flatnonzero(is_outside)]
+    assert not is_outside.any(), [labels[at] for at in np.flatnonzero(is_outside)]
     meet = np.triu(((low[:, None] < high) & (low < high[:, None])).all(axis=2), 1)
-    assert not [(labels[a][0], labels[b][0]) for a, b in np.argwhere(meet)]
+    assert not meet.any(), [(labels[a], labels[b]) for a, b in np.argwhere(meet)]
     said = "".join("".join(ElementTree.fromstring(svg).itertext()).split())
     assert set(said) - set(fonts.missing_glyphs(said)) <= set("".join(text for text, _ in labels))
     return said

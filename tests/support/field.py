@@ -8,6 +8,7 @@ import pandas as pd
 
 from lantm_core.core.corpus import Corpus, ImportReport
 from lantm_core.features.field.counts import Field
+from lantm_core.features.field.names import Rules
 from lantm_core.features.field.results import FEATURE
 from lantm_core.results.computed import computed
 
@@ -44,7 +45,8 @@ def field_with(report=None, synonyms=None, **columns):
     blank = dict.fromkeys(("title", "text", "doi", "authors", "journal"), "")
     table = pd.DataFrame({"id": list(map(str, range(size))), "year": None} | blank | columns)
     corpus = Corpus(table.astype({"year": "Int64"}), report=report or ImportReport())
-    return Field(corpus, np.arange(size), {}, synonyms or {}, date(2026, 3, 1))
+    rules = Rules(tuple((synonyms or {}).items()))
+    return Field(corpus, np.arange(size), {}, date(2026, 3, 1), rules)
 
 
 def field_tables(study):

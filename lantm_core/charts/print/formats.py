@@ -48,7 +48,7 @@ def as_png(pdf: bytes) -> bytes:
     chunks = [
         b"IHDR" + struct.pack(">IIBBxxx", bitmap.width, bitmap.height, 8, 2),  # 8-bit RGB
         b"pHYs" + struct.pack(">IIB", *[round(_DPI / 0.0254)] * 2, 1),  # pixels to the metre
-        b"IDAT" + zlib.compress(rows, 1),
+        b"IDAT" + zlib.compress(rows.data, 1),
         b"IEND",
     ]
     framed = ((len(one) - 4).to_bytes(4) + one + zlib.crc32(one).to_bytes(4) for one in chunks)
