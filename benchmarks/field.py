@@ -1,6 +1,6 @@
 """How long The field takes to answer in a real browser, and how `lantm field` scales.
 
-python -m benchmarks.field views DATA_FOLDER [--rounds 3]
+python -m benchmarks.field views DATA_FOLDER [--rounds 3] [--reading 10]
 python -m benchmarks.field command [--documents 5000]
 """
 
@@ -73,11 +73,12 @@ def field_actions(page: Page) -> Iterator[str]:
     yield from choose("Spellings", "Selection", "Years")
 
 
-def measure(workspace: Path, rounds: int) -> pd.DataFrame:
+def measure(workspace: Path, rounds: int, reading: float) -> pd.DataFrame:
     seconds = defaultdict(list)
     with Server(workspace) as server, chromium() as web, Visitor(web, server.url) as visitor:
         visitor.context.add_init_script(stopwatch.STOPWATCH)
-        page = visitor.open("projects")
+        page = visitor.open("topics")
+        page.wait_for_timeout(1000 * reading)
         for _ in range(rounds + 1):
             visitor.visit("Topics")
             for name in field_actions(page):
@@ -88,14 +89,14 @@ def measure(workspace: Path, rounds: int) -> pd.DataFrame:
     return pd.concat([table, summary.assign(Action=["Median view", "Slowest view"])])
 
 
-def views(data: Path, rounds: int) -> pd.DataFrame:
+def views(data: Path, rounds: int, reading: float) -> pd.DataFrame:
     corpus = import_corpus([data / "exports" / name for name in _EXPORTS])
     run = train_run(corpus, RunSettings(model=LantmSettings(topics=25)))
     with tempfile.TemporaryDirectory() as folder:
         project = Workspace(Path(folder)).add(run, "Benchmark")
         project.add_edit(*grouping_edits(project.topics, suggest_themes(run, project.topics, 5)))
         print(f"{len(corpus):,} documents\n")
-        return measure(Path(folder), rounds)
+        return measure(Path(folder), rounds, reading)
 
 
 def command(documents: int) -> pd.DataFrame:
@@ -123,11 +124,12 @@ def main() -> None:
     parser.add_argument("data", type=Path, nargs="?", help="a folder that holds exports/")
     parser.add_argument("--documents", type=int, default=5000, help="for command: the smaller size")
     parser.add_argument("--rounds", type=int, default=3, help="how many, after the first")
+    parser.add_argument("--reading", type=float, default=10, help="seconds on Topics, at first")
     options = parser.parse_args()
     if options.what == "command":
         print_table(command(options.documents), digits=2)
     elif options.data:
-        print_table(views(options.data, options.rounds), digits=2)
+        print_table(views(options.data, options.rounds, options.reading), digits=2)
     else:
         parser.error("views needs the folder that holds exports/")
 

@@ -49,7 +49,6 @@ def document_works(study: Study, rows: Iterable[int]) -> dict[int, Work]:
 
 def _printed_name(author: str) -> str:
     surname, comma, given = ris_name(one_line(author)).partition(",")
-    given = re.sub(r"(?<= )[A-Z]{1,3}$", lambda run: ". ".join(run[0]) + ".", given)  # or AO is Ao
     return (surname.title() if comma and surname.isupper() else surname) + comma + given
 
 

@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from lantm_core.core.xml_text import one_line
-from lantm_core.project.project import Project
-from lantm_core.publish.features import FEATURES, chosen_study
+from lantm_core.publish.features import FEATURES
 from lantm_core.results.result import Feature, Method, Study
 
 _LONG = (Method.MODEL, Method.ANALYSIS)
@@ -39,7 +38,3 @@ def _sentences(
 
 def methods_text(study: Study) -> str:
     return "\n\n".join(text for own in methods_sections(study).values() for text in own)
-
-
-def methods_paragraph(project: Project) -> str:
-    return methods_text(chosen_study(project))

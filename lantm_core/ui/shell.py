@@ -1,6 +1,5 @@
 """The frame around every page. Streamlit runs this script on each interaction."""
 
-from contextlib import suppress
 from html import escape
 
 import streamlit as st
@@ -11,10 +10,9 @@ from lantm_core.core.limits import limits
 from lantm_core.core.webapp import ASSETS
 from lantm_core.features.steering.view import controls as steering
 from lantm_core.features.train.view import show_cautions
-from lantm_core.project.drafts import current_draft
 from lantm_core.project.project import Project
 from lantm_core.ui import jobs, navigation, session, state
-from lantm_core.ui.server import dispatcher
+from lantm_core.ui.ahead import work_ahead
 from lantm_core.ui.widgets import explain_failed_downloads, literal, next_step, notice
 
 
@@ -41,16 +39,8 @@ def _run() -> None:
     page.run()
     if page.url_path and (then := navigation.PAGES[page.url_path].then):
         next_step(then if project else "train")
-    _work_ahead(project)
-
-
-def _work_ahead(project: Project | None) -> None:
-    offer = dispatcher().offer_chores
-    if project:
-        offer("lantm_core.features.field.ahead:of_project", project.folder)
-    with suppress(LantmError):  # the pages that need the draft say what is wrong with it
-        if draft := current_draft(session.workspace()):
-            offer("lantm_core.features.field.ahead:of_draft", draft.store.folder)
+    with st.sidebar:
+        work_ahead(project)
 
 
 def _follow_clicks(project: Project | None) -> None:

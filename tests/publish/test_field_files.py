@@ -13,12 +13,12 @@ from lantm_core.features.history.searches import Searched
 from lantm_core.features.topics.themes import grouping_edits
 from lantm_core.project.archive import packed
 from lantm_core.publish.bundle import bundle
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.publish.publication import Publication
 from lantm_core.publish.word import WORD_FILE
 from lantm_core.results.csv import csv_bytes
 from lantm_core.results.result import Study
 from tests.support.field import with_details
+from tests.support.manuscripts import methods_of
 
 SEARCH = SearchRecord(database="Scopus", query='TITLE("tides")', date="2019-06-30")
 
@@ -69,7 +69,7 @@ def test_a_caption_says_when_it_cuts_through_equals(project):
 def test_the_methods_name_the_language(workspace, run):
     vocabulary = run.vocabulary.model_copy(update={"settings": TextSettings(), "language": "en"})
     project = workspace.add(replace(run, vocabulary=vocabulary), "x")
-    assert "Titles and texts, read as English, were" in methods_paragraph(project)
+    assert "Titles and texts, read as English, were" in methods_of(project)
 
 
 def test_a_negative_figure_stays_a_number():
@@ -80,7 +80,7 @@ def test_a_negative_figure_stays_a_number():
 def test_the_methods_tell_the_search_and_travel_in_the_project_file(detailed, workspace):
     copy = workspace.add_file(BytesIO(packed(detailed)), "x.lantm")
     assert field_in(Study.of(copy)).searches == {"planted.csv": SEARCH}
-    paragraph = methods_paragraph(copy)
+    paragraph = methods_of(copy)
     for fact in (
         'We searched Scopus on 2019-06-30 for “TITLE("tides")”.',
         "published from 2000 to 2019",
@@ -97,8 +97,8 @@ def test_the_methods_say_how_coupling_links_were_made(workspace, run):
     links = run.corpus.links.copy()
     links.loc[:9, "kind"] = "coupling"
     project = workspace.add(replace(run, corpus=replace(run.corpus, links=links)), "x")
-    assert "10 links by bibliographic coupling" in methods_paragraph(project)
-    assert "fewer than 5 citation links was joined to up to 5" in methods_paragraph(project)
+    assert "10 links by bibliographic coupling" in methods_of(project)
+    assert "fewer than 5 citation links was joined to up to 5" in methods_of(project)
 
 
 def test_the_field_can_be_exported_before_training(run, workspace):

@@ -15,10 +15,10 @@ from lantm_core.features.train.command import command as train
 from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.project.archive import opened
 from lantm_core.publish.bibliography import as_bibtex
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.publish.run_files import run_json
 from lantm_core.results.references import works_cited_in
 from lantm_core.training.run import RunSettings
+from tests.support.manuscripts import methods_of
 from tests.support.planted import write_planted
 
 
@@ -42,8 +42,8 @@ def test_the_command_reproduces_the_run(tmp_path, monkeypatch, flags):
     assert CliRunner().invoke(train, first + shlex.split(flags)).exit_code == 0
     with opened(tmp_path / "first") as project:
         settings, script = project.run.settings, reproduction(project)
-        assert f"K = {settings.model.topics} topics" in methods_paragraph(project)
-        assert ("AUC" in methods_paragraph(project)) == ("--label" in flags)
+        assert f"K = {settings.model.topics} topics" in methods_of(project)
+        assert ("AUC" in methods_of(project)) == ("--label" in flags)
     assert script.count("SHA-256") == 2
     _, _, *arguments = shlex.split(script, comments=True)
     assert CliRunner().invoke(train, arguments).exit_code == 0
@@ -76,7 +76,7 @@ def test_the_paragraph_states_the_run(workspace, run):
     project.add_edit(Edit(action="rename", topics=(3,), name="Mine"))
     project.add_edit(Edit(action="merge", topics=(1, 2)))
     project.add_edit(Edit(action="hide", topics=(4,)))
-    paragraph = methods_paragraph(project)
+    paragraph = methods_of(project)
     for fact in (
         "170 records from Scopus (100) and b.txt (70)",
         "10 duplicates",
@@ -98,7 +98,7 @@ def test_the_paragraph_states_the_run(workspace, run):
 def test_references_are_counted_by_document(workspace, run):
     report = {"references": ReferenceCounts(listed=950, resolved=60), "duplicates_merged": 10}
     files = [FileReport(name="a.csv", format="Scopus", references=1300)]
-    paragraph = methods_paragraph(workspace.add(with_files(run, files, **report), "x"))
+    paragraph = methods_of(workspace.add(with_files(run, files, **report), "x"))
     assert "listed 950 references, counting the longest list of merged records, and 60" in paragraph
 
 
@@ -106,13 +106,13 @@ def test_only_names_that_stand_are_counted_and_each_for_its_author(project):
     for number, name, author in ((1, "Mine", ""), (1, "", ""), (2, "Its", "tiny"), (4, "Ours", "")):
         project.add_edit(Edit(action="rename", topics=(number,), name=name, named_by=author))
     project.add_edit(Edit(action="merge", topics=(3, 4)))
-    paragraph = methods_paragraph(project)
+    paragraph = methods_of(project)
     assert "We named 1 of the 3 topics ourselves" in paragraph
     assert "language model tiny proposed the names of 1 of the 3" in paragraph
 
 
 def test_the_one_coherence_is_that_of_run_json(project):
-    metrics, paragraph = json.loads(run_json(project))["metrics"], methods_paragraph(project)
+    metrics, paragraph = json.loads(run_json(project))["metrics"], methods_of(project)
     assert f"coherence was {metrics['coherence']:.3f}" in paragraph
     assert paragraph.count("coherence") == 1
 
@@ -127,7 +127,7 @@ def test_the_paragraph_tells_how_the_setting_was_chosen_and_how_stable_it_is(wor
     run_sweep(project, grid, Machines(workers=1))
     adopted = adopt_cell(workspace, project, 0.5, 4)
     measure_stability(adopted, Machines(workers=1))
-    paragraph = methods_paragraph(adopted)
+    paragraph = methods_of(adopted)
     assert "chosen from 2 fits" in paragraph
     assert "we made 10 further fits" in paragraph
 
@@ -140,7 +140,7 @@ def test_the_references_are_those_that_the_paragraph_cites(workspace, run):
 
     settings = RunSettings(text=TextSettings(), model=SldaSettings(model="lda", topics=4))
     lda = replace(run, record=run.record.model_copy(update={"settings": settings}))
-    lda_keys, lantm_keys = (keys(methods_paragraph(workspace.add(r, "x"))) for r in (lda, run))
+    lda_keys, lantm_keys = (keys(methods_of(workspace.add(r, "x"))) for r in (lda, run))
 
     def years(keys):
         return {re.match(r"[a-z]+\d{4}", key)[0] for key in keys}

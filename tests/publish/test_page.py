@@ -5,13 +5,13 @@ import docx
 import pytest
 from playwright.sync_api import expect
 
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.publish.view import chosen_publication
+from tests.support.manuscripts import methods_of
 
 
 def test_the_page_shows_the_methods_and_the_figures_that_can_be_drawn(project, open_page):
     project.memory.update({"export-tab": "Methods and command"})
-    assert open_page("export").code[0].value == methods_paragraph(project)
+    assert open_page("export").code[0].value == methods_of(project)
     project.memory.update({"export-tab": "Figures for print"})
     offered = open_page("export").selectbox(key=f"print-figure-{project.id}").options
     assert offered == [one.title for one in chosen_publication(project).results if one.figures()]

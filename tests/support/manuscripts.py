@@ -1,13 +1,20 @@
-"""Follow each number in a result's sentences back to its table."""
+"""A project's methods, and the way from each number in a result's sentences to its table."""
 
 import re
 
 import numpy as np
 import pandas as pd
 
+from lantm_core.publish.features import chosen_study
+from lantm_core.publish.methods import methods_text
+
 NUMBER = re.compile(r"(?<![\w.])\d(?:[\d,]*\d)?(?:\.\d+)?(?!\w)")
 # The level of an interval or a test is a choice, not a finding.
 NOT_FINDINGS = re.compile(r"\ue000[^\ue001]*\ue001|95% (?:confidence|intervals?|CI)|the 5% level")
+
+
+def methods_of(project):
+    return methods_text(chosen_study(project))
 
 
 def untraced_numbers(result):

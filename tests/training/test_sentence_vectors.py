@@ -9,11 +9,11 @@ from lantm_core.core.settings.vectors import ENGLISH_VECTORS, MULTILINGUAL_VECTO
 from lantm_core.features.new_documents.prediction import predict
 from lantm_core.features.tuning.stability import resample
 from lantm_core.project.project import Project
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.training.encoder_advice import for_languages, language_warnings
 from lantm_core.training.fitting import train_run
 from lantm_core.training.run import split_options
 from tests.support.encoder import write_encoder
+from tests.support.manuscripts import methods_of
 from tests.support.planted import planted_corpus
 
 NEW = [pd.DataFrame({"text": ["seaa seab seac", "motora motorb motorc"]})]
@@ -24,9 +24,9 @@ def test_a_project_keeps_its_vectors_and_its_methods_name_the_encoder(
 ):
     stored = Project(workspace.add(encoded_run, "Planted").folder)
     assert np.array_equal(stored.run.dataset.sentence_vectors, encoded_run.dataset.sentence_vectors)
-    assert "by the encoder tiny-encoder" in methods_paragraph(stored)
-    assert encoder not in methods_paragraph(stored)
-    assert "sentence" not in methods_paragraph(project)
+    assert "by the encoder tiny-encoder" in methods_of(stored)
+    assert encoder not in methods_of(stored)
+    assert "sentence" not in methods_of(project)
 
 
 def test_a_refit_needs_neither_the_encoder_nor_the_cache(encoded_run, encoder, tmp_path):

@@ -100,8 +100,12 @@ def short_name(name: str) -> str:
 
 def ris_name(written: str) -> str:
     """`Surname, Given`. Reference managers take a name without a comma for an organisation's."""
-    if "," in written or is_group(written) or not (name := parse_name(written)).given:
-        return written.strip()
+    if is_group(written := written.strip()):
+        return written
+    if "," in written:  # without their stops, the initials AO would be printed as the name Ao
+        return re.sub(r"(?<= )[A-Z]{1,3}$", lambda run: ". ".join(run[0]) + ".", written)
+    if not (name := parse_name(written)).given:
+        return written
     given = name.given if name.is_spelt_out else "".join(f"{one}." for one in name.initials)
     return f"{name.surname}, {given}"
 

@@ -22,11 +22,11 @@ from lantm_core.jobs.dispatcher import Dispatcher
 from lantm_core.project.archive import packed
 from lantm_core.project.drafts import current_draft
 from lantm_core.project.uploads import Uploads
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.results.result import Study
 from lantm_core.training.fitting import train_run
 from lantm_core.training.run import split_options
 from tests.support.browser import wait_until
+from tests.support.manuscripts import methods_of
 from tests.support.openalex import KEY, Reply, ris
 
 
@@ -82,7 +82,7 @@ def test_past_the_limit_the_user_chooses(openalex, workspace, open_page, started
     assert (file.name, file.records) == ("climate (OpenAlex).jsonl", 100)
     assert "matched 240 works, of which we took the 100 most cited" in words(page)
     project = trained(workspace, current_draft(workspace).corpus)
-    assert f"OpenAlex on {date.today()} for “climate NOT x”" in methods_paragraph(project)
+    assert f"OpenAlex on {date.today()} for “climate NOT x”" in methods_of(project)
     flow = selection(Study.of(project))
     assert f"searched on {date.today()} for “climate NOT x”" in flow["detail"][0]
     assert flow["records"].tolist()[:2] == [240, 140]
@@ -159,7 +159,7 @@ def test_a_look_up_is_a_file_that_the_methods_name(openalex, workspace, open_pag
     page.run().button("look-up").click().run()
     assert Uploads(workspace).request.names == ["zotero.ris", "more.ris", "OpenAlex look-up.jsonl"]
     project = trained(workspace, current_draft(workspace).corpus)
-    assert "we looked up 90 documents in OpenAlex" in methods_paragraph(project)
+    assert "we looked up 90 documents in OpenAlex" in methods_of(project)
     assert commands(project)[0][2:5] == Uploads(workspace).request.names
 
 
@@ -191,7 +191,7 @@ def test_missed_papers_get_titles_and_join_the_collection(
     assert (len(parent.run.corpus), len(child.run.corpus)) == (60, 62)
     assert child.run.settings == parent.run.settings
     assert len(classics & set(missed_papers(child)["title"])) == 4
-    assert re.search("Citation searching[^.]* 2 records", methods_paragraph(child))
+    assert re.search("Citation searching[^.]* 2 records", methods_of(child))
 
     [(name, text)] = added_files(child).items()
     assert commands(child)[1][2:5] == ["fit-1", "--add", name]

@@ -8,11 +8,11 @@ from lantm_core.core.corpus import FileReport
 from lantm_core.core.provenance import LookUpRecord
 from lantm_core.features.field.study import network_choice
 from lantm_core.project.drafts import add_draft
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.publish.publication import Publication
 from lantm_core.results.result import Study
 from tests.support.explored import text_only
 from tests.support.field import with_details
+from tests.support.manuscripts import methods_of
 
 VIEWS = ("Years", "Sources", "Authors", "Institutions", "Countries", "Keywords", "References")
 VIEWS += ("Most cited", "Networks", "Spellings", "Across topics")
@@ -75,8 +75,8 @@ def test_the_network_that_the_page_shows_is_the_one_that_is_exported(open_page, 
     page.selectbox[0].set_value("topic-2").run()
     page.selectbox[0].set_value("").run()
     assert network_choice(Study.of(project), "author").colour == "topic"
-    assert "fractional counting" in methods_paragraph(project)
-    assert "included the authors with at least 53 documents" in methods_paragraph(project)
+    assert "fractional counting" in methods_of(project)
+    assert "included the authors with at least 53 documents" in methods_of(project)
 
 
 def test_names_are_joined_before_training_and_the_join_is_undone(open_page, workspace, run):

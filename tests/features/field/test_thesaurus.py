@@ -8,9 +8,9 @@ from lantm_core.features.field.counts import leaders
 from lantm_core.features.field.study import field_in
 from lantm_core.features.field.thesaurus import Respell, thesaurus_file
 from lantm_core.project.archive import packed
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.results.result import Study
 from tests.support.field import field_with, with_details
+from tests.support.manuscripts import methods_of
 
 TABLE = """title,authors,author_keywords
 Tides of the north,"Abara, Emma; Roy, Carl",PCR; field work
@@ -45,8 +45,8 @@ def test_decisions_travel_with_the_project_and_reach_the_methods(workspace, run)
     field = field_in(Study.of(copy))
     assert leaders(field, "author").iloc[0][["name", "documents"]].tolist() == ["Lee AB", 160]
     assert leaders(field, "keyword")["documents"].tolist() == [54, 54, 53, 53]
-    assert "authors, we joined or renamed 1 name." in methods_paragraph(copy)
-    assert "keywords, we parted 1 spelling." in methods_paragraph(copy)
+    assert "authors, we joined or renamed 1 name." in methods_of(copy)
+    assert "keywords, we parted 1 spelling." in methods_of(copy)
 
 
 def test_our_joins_can_be_given_to_vosviewer():

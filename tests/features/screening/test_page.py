@@ -17,13 +17,12 @@ from lantm_core.ingest.importing import import_corpus
 from lantm_core.project.drafts import add_draft, current_draft
 from lantm_core.project.uploads import Uploads
 from lantm_core.publish.bibliography import as_bibtex
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.results.computed import Computed
 from lantm_core.results.references import works_cited_in
 from lantm_core.results.result import Study
 from lantm_core.ui import jobs
 from tests.support.explored import labelled, text_of
-from tests.support.manuscripts import untraced_numbers
+from tests.support.manuscripts import methods_of, untraced_numbers
 from tests.support.openalex import make_works
 from tests.support.reviews import search_results
 
@@ -52,7 +51,7 @@ def test_one_button_trains_on_the_included_and_the_methods_say_how_they_were_fou
     page.button(key="screening-train").click().run()
     project = workspace.current()
     assert set(project.run.corpus.documents["id"]) == {id for id in BELONGS if BELONGS[id]}
-    methods = methods_paragraph(project)
+    methods = methods_of(project)
     assert "We screened 190 records" in methods and "10 records unread" in methods
     cited = as_bibtex(works_cited_in(methods))
     assert "Callaghan" in cited and "Schoot" in cited
@@ -64,7 +63,7 @@ def test_one_button_trains_on_the_included_and_the_methods_say_how_they_were_fou
         review.add([review.decision(1, True), review.decision(199, True)])
     open_page("screen").button(key="screening-train").click().run()
     assert len(workspace.current().run.corpus) == 22
-    assert "We screened 191 records" in methods_paragraph(workspace.current())
+    assert "We screened 191 records" in methods_of(workspace.current())
 
 
 def test_decisions_follow_their_papers_into_another_import(workspace, corpus):

@@ -21,8 +21,8 @@ from lantm_core.features.steering.changes import (
 from lantm_core.features.steering.plan import as_parent, ask, waiting_changes
 from lantm_core.features.steering.tasks import RefitTask
 from lantm_core.project.drafts import add_draft
-from lantm_core.publish.methods import methods_paragraph
 from tests.support.hostile import HOSTILE_TITLE
+from tests.support.manuscripts import methods_of
 from tests.support.steering import adopt_cell
 
 
@@ -170,7 +170,7 @@ def test_one_click_excludes_retractions_from_a_first_fit(open_page, workspace, r
     assert made.history.of(AddTopic) == [AddTopic(name="Seas", words=("oceana", "oceanb"))]
     assert "--topics 3" in reproduction(made)
     child = refitted(workspace, made, Split.of(as_parent(made), 1))
-    assert "(Erratum: 2; Retracted paper: 1). This left 157 documents" in methods_paragraph(child)
+    assert "(Erratum: 2; Retracted paper: 1). This left 157 documents" in methods_of(child)
     assert "--drop-retracted --add-topic 'Seas: oceana, oceanb'" in reproduction(made)
 
 

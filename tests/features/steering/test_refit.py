@@ -12,8 +12,8 @@ from lantm_core.cli import main
 from lantm_core.core.topics import Edit
 from lantm_core.features.history.reproduction import reproduction
 from lantm_core.features.history.selection import selection
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.results.result import Study
+from tests.support.manuscripts import methods_of
 from tests.support.steering import f1, main_topics, themed_documents, topic_of
 
 # Ocean and planet are twins, violin is 2% of all, and market is the foreign tenth.
@@ -101,7 +101,7 @@ def test_an_exclusion_can_be_taken_back_after_the_refit(parent, tmp_path):
     again = child.refit(bring_back="d0,d5")
     assert len(again.document_topics) == 300
     assert list(again.document_topics["id"][:3]) == ["d0", "d5", "d7"]
-    assert "took back the exclusion of 2 documents" in methods_paragraph(again._project)
+    assert "took back the exclusion of 2 documents" in methods_of(again._project)
 
 
 def test_the_flow_diagram_counts_the_exclusions_of_the_whole_chain(parent):
@@ -160,7 +160,7 @@ def test_the_commands_of_the_methods_repeat_the_chain(saved, parent, tmp_path, m
     assert list(written) == ["id", "title", "reason"]
     assert list(written["id"]) == list(last.excluded["id"])
 
-    methods = methods_paragraph(last._project)
+    methods = methods_of(last._project)
     for words in (
         "K = 4 topics in 400 documents",
         "20 records: Published after 2018",

@@ -8,11 +8,10 @@ from lantm_core.core.topics import Edit
 from lantm_core.features.topics import human_check
 from lantm_core.features.topics.human_check import agreement_table, answer, next_question, rated
 from lantm_core.features.topics.results import CHECK
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.results.computed import Computed
 from lantm_core.results.result import Study
 from tests.charts.legibility import legible_text
-from tests.support.manuscripts import untraced_numbers
+from tests.support.manuscripts import methods_of, untraced_numbers
 
 
 @pytest.fixture(autouse=True)
@@ -49,16 +48,16 @@ def test_agreement_and_kappa_are_those_of_other_programs(project):
     result = Computed(CHECK, Study.of(project))
     assert not untraced_numbers(result)
     assert "Rater2" in legible_text(result.figures("single")[0].draw)
-    assert "Cohen, 1960" in methods_paragraph(project)
+    assert "Cohen, 1960" in methods_of(project)
 
 
 def test_only_a_finished_check_is_reported(project):
     rate(project, 1, 5, count=19)
     assert CHECK.unmet(Study.of(project))
-    assert "rater" not in methods_paragraph(project)
+    assert "rater" not in methods_of(project)
     rate(project, 1, 5, count=1)
     rate(project, 2, 5, count=3)
-    assert "One rater" in methods_paragraph(project)
+    assert "One rater" in methods_of(project)
     assert set(agreement_table(project)["rater"]) == {"1"}
 
 

@@ -17,8 +17,8 @@ from lantm_core.features.topics.language_model import (
     topic_question,
 )
 from lantm_core.project.archive import packed
-from lantm_core.publish.methods import methods_paragraph
 from tests.support.chat import chat_server, completion, naming
+from tests.support.manuscripts import methods_of
 
 KEY = "sk-secret-7Hq2"
 
@@ -51,8 +51,8 @@ def test_what_is_sent_is_what_was_shown_and_the_methods_name_the_model(project):
     project.add_edit(*proposals(project)[1].edits(project.topics))
     assert project.topics.names[0] == "<b>Reefs</b>"
     assert project.topics.notes[0] == "Mine. It is about that. And no more."
-    assert "language model tiny proposed the names of 1 of" in methods_paragraph(project)
-    assert "ourselves" not in methods_paragraph(project)
+    assert "language model tiny proposed the names of 1 of" in methods_of(project)
+    assert "ourselves" not in methods_of(project)
     files = [path.read_bytes() for path in project.folder.rglob("*") if path.is_file()]
     assert not any(KEY.encode() in content for content in [*files, packed(project)])
     project.add_edit(Edit(action="merge", topics=(2, 3)))

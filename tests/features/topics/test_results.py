@@ -12,13 +12,12 @@ from lantm_core.charts.word_panels import WordPanel, WordPanels
 from lantm_core.core.topics import Edit
 from lantm_core.features.topics.ldavis import ldavis_html
 from lantm_core.features.topics.results import PROFILES, TOPICS_TABLE, TREE
-from lantm_core.publish.methods import methods_paragraph
 from lantm_core.results.computed import Computed
 from lantm_core.results.result import Study, cite
 from lantm_core.training.topics.building import named_topics
 from lantm_core.training.topics.subtopics import view_subtopics
 from tests.charts.legibility import legible_text, widest_font
-from tests.support.manuscripts import untraced_numbers
+from tests.support.manuscripts import methods_of, untraced_numbers
 
 
 def test_a_topics_paragraph_has_its_own_facts(project):
@@ -60,7 +59,7 @@ def test_a_mixed_topic_is_flagged_in_the_tables_and_the_limitations(project):
 
 
 def test_the_methods_give_the_tables_coherence_and_the_packages_that_ran(project):
-    methods = methods_paragraph(project)
+    methods = methods_of(project)
     mean = Computed(TOPICS_TABLE, Study.of(project)).table["coherence"].mean()
     assert re.findall(r"(?:coherence|NPMI)\D{1,12}(\d\.\d+)", methods) == [f"{mean:.3f}"]
     assert {"torch-geometric", "simplemma"}.isdisjoint(project.run.record.versions)

@@ -29,7 +29,7 @@ from lantm_core.features.tuning.sweeps import (
 from lantm_core.features.tuning.tasks import SweepTask
 from lantm_core.models.slda.settings import SldaSettings
 from lantm_core.project.archive import opened, pack
-from lantm_core.publish.methods import methods_paragraph
+from tests.support.manuscripts import methods_of
 from tests.support.steering import adopt_cell
 
 HERE = Machines(workers=1)
@@ -170,9 +170,9 @@ def test_a_second_sweep_keeps_the_first_and_the_methods_name_both(workspace, swe
     run_sweep(swept, SweepSettings(xi=(0.5, 0.8), topics=(4,)), Machines(workers=1))
     assert [len(sweep.fits) for sweep in project_sweeps(swept)] == [12, 2]
     assert len(swept_fits(swept)) == 13
-    assert "We compared 12 fits over K in {2, 4, 8}" in methods_paragraph(swept)
+    assert "We compared 12 fits over K in {2, 4, 8}" in methods_of(swept)
 
-    methods = methods_paragraph(adopt_cell(workspace, swept, 0, 2, grid=first))
+    methods = methods_of(adopt_cell(workspace, swept, 0, 2, grid=first))
     assert "chosen from 12 fits over K in {2, 4, 8}" in methods
     assert methods.count("We also compared") == 1
     assert "We also compared 2 fits over K in {4} and ξ in {0.5, 0.8}" in methods

@@ -1,0 +1,37 @@
+"""Work that is done while the user reads a page, so that the next one answers at once."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import streamlit as st
+
+from lantm_core.core.errors import LantmError
+from lantm_core.project.drafts import current_draft
+from lantm_core.project.project import Project
+from lantm_core.ui import navigation, session
+from lantm_core.ui.server import dispatcher
+
+# The browser takes a second over Plotly. Streamlit would fetch it only for the first chart.
+_LOAD = """
+export default ({ data }) => {
+  for (const script of data) setTimeout(() => import(new URL(script, location.href)), 1000);
+};
+"""
+
+
+def work_ahead(project: Project | None) -> None:
+    st.components.v2.component("ahead", js=_LOAD)(key="ahead", data=_plotly_scripts())
+    offer = dispatcher().offer_chores
+    if project:
+        offer("lantm_core.features.field.ahead:of_project", project.folder)
+    with suppress(LantmError):  # the pages that need the draft say what is wrong with it
+        if draft := current_draft(session.workspace()):
+            offer("lantm_core.features.field.ahead:of_draft", draft.store.folder)
+    navigation.preload("field")
+
+
+@cache
+def _plotly_scripts() -> list[str]:
+    served = Path(st.__file__).with_name("static")
+    return [one.relative_to(served).as_posix() for one in served.glob("static/js/PlotlyChart.*.js")]
