@@ -17,7 +17,7 @@ from lantm_core.models.second_process import fitting_in_second_process
 if TYPE_CHECKING:
     from lantm_core.api import TopicModel
 
-_MOST_BYTES_TO_HAND_OVER = 200_000_000  # of input. Two copies of more would cost too much memory
+_MOST_BYTES_TO_HAND_OVER = 50_000_000  # of input. Two copies of more would cost too much memory
 
 
 def loading_model(

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from lantm_core.core.corpus import Corpus, FileReport, ImportReport
 from lantm_core.core.errors import LantmError
@@ -50,6 +51,7 @@ def import_corpus(
     inputs = read_inputs(files, links, settings, progress)
     inputs.require_named_files()
     corpus = build_corpus(inputs, settings, progress, cited_in_folders(files))
+    pa.default_memory_pool().release_unused()  # NumPy and torch can't use what Arrow holds on to
     if lacks_all_words(corpus):
         raise LantmError(
             nothing_found(corpus.documents)

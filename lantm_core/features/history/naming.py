@@ -42,7 +42,7 @@ def _subject(run: Run) -> str:
 
 def _as_written(keyword: str, texts: str) -> str:
     """Lists of keywords have capitals that a sentence keeps only for names and acronyms."""
-    lower, own = (
-        len(re.findall(rf"\b{re.escape(k)}\b", texts)) for k in (keyword.lower(), keyword)
-    )
+    spellings = map(re.escape, (keyword.lower(), keyword))
+    # A pattern that begins with letters is found many times as fast as one that begins with \b.
+    lower, own = (len(re.findall(rf"{one}\b(?<!\w{one})", texts)) for one in spellings)
     return keyword.lower() if lower >= max(own / 2, 1) else keyword

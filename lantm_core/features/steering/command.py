@@ -16,7 +16,7 @@ from lantm_core.cli.options import (
     protect_inputs,
     settings_options,
 )
-from lantm_core.cli.results import print_results, write_results
+from lantm_core.cli.results import loading_model, print_results, write_results
 from lantm_core.core.settings import ImportSettings, TextSettings
 from lantm_core.features.steering.changes import CHANGES, Flag
 
@@ -77,12 +77,14 @@ def command(project: Path, out: Path, stability: bool, **options: Any) -> None:
     Its settings hold unless a flag changes them, and lists of words are added to. Changes that
     wait in it are made too. Merging, naming and hiding come before the fit.
     """
-    from lantm_core.api import load
-    from lantm_core.results.folder import RUN
-
-    protect_inputs(out, folder_of=RUN)
+    chosen = given(options)
     with progress_bar() as progress:
-        model = load(project).refit(progress=progress, **given(options))
+        with loading_model(chosen.get("model", DEFAULT.name), [project], stability):
+            from lantm_core.api import load
+            from lantm_core.results.folder import RUN
+
+            protect_inputs(out, folder_of=RUN)
+            model = load(project).refit(progress=progress, **chosen)
         write_results(model, out, stability, progress)
     print_results(model, out)
 
