@@ -1,4 +1,7 @@
-"""The time to write the zip, beside the time to import and train on the same export."""
+"""The time to write the zip, beside the time to import and train on the same export.
+
+python -m benchmarks.publishing EXPORT [--released CHECKOUT] [--rounds 3]
+"""
 
 import argparse
 import tempfile
@@ -11,22 +14,29 @@ from benchmarks.commands import run
 from benchmarks.tables import print_table
 
 
-def one_round(export: Path) -> dict[str, float]:
+def one_round(export: Path, released: Path | None) -> dict[str, float]:
     with tempfile.TemporaryDirectory() as name:
         results, bundle = Path(name, "results"), Path(name, "all.zip")
         trained = run("train", export, "--device=cpu", "--out", results)["command s"]
         zipped = run("report", results, "--out", bundle)["command s"]
         with zipfile.ZipFile(bundle) as archive:
             figures = sum(file.endswith(".pdf") for file in archive.namelist())
-    return {"train s": trained, "zip s": zipped, "ratio": zipped / trained, "figures": figures}
+        row = {"figures": figures, "zip s": zipped, "train s": trained, "ratio": zipped / trained}
+        if released:
+            before = run("train", export, "--device=cpu", "--out", name + "/old", checkout=released)
+            row["released: train s"] = before["command s"]
+            row["released: ratio"] = zipped / before["command s"]
+    return row
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("export", type=Path)
+    parser.add_argument("--released", type=Path, help="a checkout of an earlier version")
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    rounds = pd.DataFrame(one_round(options.export) for _ in range(options.rounds))
+    export = options.export.resolve()
+    rounds = pd.DataFrame(one_round(export, options.released) for _ in range(options.rounds))
     print_table(rounds.median().to_frame().T, 2)
 
 

@@ -19,6 +19,7 @@ from lantm_core.cli.options import (
 from lantm_core.cli.results import loading_model, print_results, write_results
 from lantm_core.core.settings import ImportSettings, TextSettings
 from lantm_core.features.steering.changes import CHANGES, Flag
+from lantm_core.models import DEFAULT
 
 _FILES = (
     Flag("synonyms", ("FILE|PAIR",), "A VOSviewer thesaurus, or 'colour = color'."),
