@@ -19,7 +19,6 @@ from lantm_core.cli.options import (
 from lantm_core.cli.results import loading_model, print_results, write_results
 from lantm_core.core.settings import ImportSettings, TextSettings
 from lantm_core.features.steering.changes import CHANGES, Flag
-from lantm_core.models import DEFAULT
 
 _FILES = (
     Flag("synonyms", ("FILE|PAIR",), "A VOSviewer thesaurus, or 'colour = color'."),
@@ -80,7 +79,7 @@ def command(project: Path, out: Path, stability: bool, **options: Any) -> None:
     """
     chosen = given(options)
     with progress_bar() as progress:
-        with loading_model(chosen.get("model", DEFAULT.name), [project], stability):
+        with loading_model(chosen.get("model", models.DEFAULT.name), [project], stability):
             from lantm_core.api import load
             from lantm_core.results.folder import RUN
 
