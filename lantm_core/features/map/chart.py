@@ -59,7 +59,7 @@ class DocumentMap(Chart):
         drawing, points = Drawing(size[1]), project(self.positions)
         rows = thin_rows(placed, self.importance)
         links = thin_links(links_among(self.links, rows, len(points)), points)
-        faint = float(np.clip(6 / np.sqrt(len(links) + 1), 0.1, 0.5))
+        faint = float(np.clip(9 / np.sqrt(len(links) + 1), 0.2, 0.5))
         _lines(drawing, points[links], GREY, 0.25, faint)
         diameter = float(np.clip(0.3 * medium.width / np.sqrt(len(rows)), 1.2, 5))
         is_backdrop = len(self.predicted) > 0 or self.stars is not None

@@ -55,7 +55,7 @@ def _caption(study: Study) -> str:
         f"{counted} documents, placed by {layout}, and coloured by main {topics.noun}.",
     ]
     if not placed.all():
-        sentences.append("The others have no word to be placed by.")
+        sentences.append("A document with no word to be placed by is left out.")
     sentences.append("Close points are alike; the axes and the longer distances have no meaning.")
     if not topics.has_topic[placed].all():
         sentences.append("Grey points belong to topics that were set aside.")
