@@ -86,26 +86,23 @@ def one_round(browser: Browser, checkout: Path, export: Path) -> list[Row]:
     return rows
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser()
-    parser.add_argument("export", type=Path)
-    parser.add_argument("--beside", type=Path)
-    parser.add_argument("--rounds", type=int, default=3)
-    arguments = parser.parse_args()
-    versions = {"This": Path(__file__).parents[1], "Other": arguments.beside}
+def measure(export: Path, beside: Path | None, rounds: int) -> pd.DataFrame:
+    """Medians, by the button and the version."""
+    versions = {"This": Path(__file__).parents[1], "Other": beside}
     with chromium() as browser:
         rows = [
             row | {"Version": name}
-            for _ in range(arguments.rounds)
+            for _ in range(rounds)
             for name, checkout in versions.items()
             if checkout
-            for row in one_round(browser, checkout.resolve(), arguments.export)
+            for row in one_round(browser, checkout.resolve(), export)
         ]
-    table = pd.DataFrame(rows).groupby(["Pressing", "Version"], sort=False).median()
-    if arguments.beside:
-        table["Ratio"] = table["Seconds"] / table["Seconds"].xs("Other", level="Version")
-    print_table(table.reset_index(), 2)
+    return pd.DataFrame(rows).groupby(["Pressing", "Version"], sort=False).median()
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("export", type=Path)
+    parser.add_argument("--beside", type=Path)
+    parser.add_argument("--rounds", type=int, default=3)
+    print_table(measure(**vars(parser.parse_args())).reset_index(), 2)

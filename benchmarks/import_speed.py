@@ -3,8 +3,7 @@
     python -m benchmarks.import_speed DATA_FOLDER [--released CHECKOUT] [--runs N] [--growth SCALE]
 
 CHECKOUT is a folder with an earlier version, which takes turns with this one on the same files.
---growth imports made-up files at two sizes instead, and trains on ten times the download's records.
-SCALE multiplies those sizes: 0.1 is a quick trial.
+--growth imports made-up files at two sizes instead. SCALE multiplies those: 0.1 is a quick trial.
 """
 
 import argparse
@@ -116,8 +115,6 @@ def growing(scale: float, folder: Path) -> Iterator[tuple[str, int, list[str]]]:
     for name, write, sizes in cases:
         for size in (round(size * scale) for size in sizes):
             yield name, size, ["import", *write(folder, size)]
-    size = round(10 * DOWNLOAD_RECORDS * scale)
-    yield cases[0][0], size, ["train", "--device=cpu", *write_scopus(folder, size)]
 
 
 def main(data: Path, released: Path | None, runs: int, growth: float | None) -> None:
