@@ -105,14 +105,15 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.documents)
 
-    def sorted_by_id(self) -> "Corpus":
-        """The rows in which a corpus is trained, so that the order of its files is no matter.
-
-        Shorter ids come first, which leaves 1, 2, … 10 as they are.
-        """
+    def rows_by_id(self) -> np.ndarray:
+        """Shorter ids come first, which leaves 1, 2, … 10 as they are."""
         ids = self.documents["id"]
         keys = pd.DataFrame({"length": ids.str.len(), "id": ids})
-        order = keys.sort_values(["length", "id"]).index.to_numpy()
+        return keys.sort_values(["length", "id"]).index.to_numpy()
+
+    def sorted_by_id(self) -> "Corpus":
+        """The rows in which a corpus is trained, so that the order of its files is no matter."""
+        order = self.rows_by_id()
         if (order == np.arange(len(self))).all():
             return self
         rows = np.argsort(order)

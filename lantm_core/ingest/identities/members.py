@@ -180,7 +180,8 @@ def _read(corpus: Corpus, kind: str, synonyms: Synonyms) -> pd.DataFrame:
     match kind:
         case "author":
             names = columns("authors", "author_full_names", "author_ids", "group_authors")
-            return people(names, members(corpus, "institution"))
+            names = names.iloc[corpus.rows_by_id()]  # or the files' order would settle the ties
+            return people(names, members(corpus, "institution")).sort_index(kind="stable")
         case "institution":
             addresses = _or(*(_items(column(corpus, one[1])) for one in (_ANY, _CORRESPONDING)))
             countries = _each(members(corpus, "country"), country_code)

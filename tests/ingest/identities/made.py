@@ -7,7 +7,7 @@ from lantm_core.ingest.identities.members import members
 
 
 def corpus_with(**columns):
-    return Corpus(pd.DataFrame(columns, dtype="str"))
+    return Corpus(pd.DataFrame(columns).reset_index(names="id").astype("str"))
 
 
 def counts(corpus, kind):

@@ -231,3 +231,10 @@ def test_without_ids_we_find_nearly_the_people_that_scopus_does(real_data):
         return sum(count * (count - 1) for count in Counter(labels).values())
 
     assert same_person(both) > 0.97 * max(same_person(theirs), same_person(ours))
+
+
+def test_the_order_of_the_records_changes_nobodys_name():
+    ids = [f"Li, Jun/10000{n}" for n in range(5)]
+    documents = corpus_with(authors=["Li, Jun"] * 5, author_ids=ids).documents
+    forwards, backwards = Corpus(documents), Corpus(documents[::-1].reset_index(drop=True))
+    assert members(forwards, "author").tolist() == members(backwards, "author").tolist()[::-1]
