@@ -7,7 +7,8 @@ from lantm_core.ingest.identities.members import members
 
 
 def corpus_with(**columns):
-    return Corpus(pd.DataFrame(columns).reset_index(names="id").astype("str"))
+    ids = {"id": range(len(next(iter(columns.values()))))}
+    return Corpus(pd.DataFrame(ids | columns).astype("str"))
 
 
 def counts(corpus, kind):
