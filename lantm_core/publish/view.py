@@ -112,7 +112,7 @@ def figures_section(project: Project) -> None:
             format_func=lambda key: f"{COLUMNS[key]} ({WIDTHS[key] / MILLIMETRE:.0f} mm)",
             **kept(project, "figure-width"),
         )
-        literal("SVG and PDF keep their text editable. PNG is 300 dpi.", "caption")
+        literal("SVG and PDF are vectors. Edit the text in the SVG. PNG is 300 dpi.", "caption")
     with preview:
         if warning := font_warning(project.topics):
             notice(warning, "warning")

@@ -156,7 +156,7 @@ def _word_bars(run: Run, topics: Topics, number: int, shown: Rows) -> go.Figure:
             y=words,
             name=name,
             width=width,
-            marker_color=colour,
+            marker={"color": colour, "line": {"color": "white", "width": 1}},
             orientation="h",
             hovertemplate=f"Used by %{{x:.0%}} of {name.lower()}<extra></extra>",
         )
