@@ -5,7 +5,7 @@
 
 import re
 from collections.abc import Container, Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 from simplemma.strategies import DictionaryLookupStrategy
 
@@ -64,6 +64,7 @@ def _base(word: str, frequency: Mapping[str, int], known: Container[str]) -> str
     return _look_up(word) or (word[:-1] if is_plural else word)
 
 
+@lru_cache(maxsize=2**16)  # a refit and the names ask again
 def _look_up(word: str) -> str | None:
     found = _dictionary().get_lemma(word, "en")
     return found.lower() if found and found.isalpha() else None
