@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import streamlit as st
@@ -29,6 +30,8 @@ def work_ahead(project: Project | None) -> None:
         if draft := current_draft(session.workspace()):
             offer("lantm_core.features.field.ahead:of_draft", draft.store.folder)
     navigation.preload("field")
+    for library in ("networkx", "scipy.optimize"):  # which The field imports on first use
+        import_module(library)
 
 
 @cache
