@@ -13,7 +13,8 @@ from lantm_core.project.project import Project
 from lantm_core.ui import navigation, session
 from lantm_core.ui.server import dispatcher
 
-# The browser takes a second over Plotly. Streamlit would fetch it only for the first chart.
+# The browser takes a second over these, and Streamlit would fetch each only at its first use.
+_SCRIPTS = ("PlotlyChart", "DataFrame")
 _LOAD = """
 export default ({ data }) => {
   for (const script of data) setTimeout(() => import(new URL(script, location.href)), 1000);
@@ -22,7 +23,7 @@ export default ({ data }) => {
 
 
 def work_ahead(project: Project | None) -> None:
-    st.components.v2.component("ahead", js=_LOAD)(key="ahead", data=_plotly_scripts())
+    st.components.v2.component("ahead", js=_LOAD)(key="ahead", data=_script_addresses())
     offer = dispatcher().offer_chores
     if project:
         offer("lantm_core.features.field.ahead:of_project", project.folder)
@@ -35,6 +36,7 @@ def work_ahead(project: Project | None) -> None:
 
 
 @cache
-def _plotly_scripts() -> list[str]:
+def _script_addresses() -> list[str]:
     served = Path(st.__file__).with_name("static")
-    return [one.relative_to(served).as_posix() for one in served.glob("static/js/PlotlyChart.*.js")]
+    files = (file for name in _SCRIPTS for file in served.glob(f"static/js/{name}.*.js"))
+    return [file.relative_to(served).as_posix() for file in files]
