@@ -78,15 +78,14 @@ class Network(Chart):
         links, colours = self.links, self.nodes["colour"].to_numpy()
         start, end = points[links["first"]], points[links["second"]]
         on_screen = math.isinf(medium.tallest)
-        steps = 30 if on_screen else 80
+        steps = 24 if on_screen else 80
         along = np.linspace(0, 1, steps + 1)[:, None, None]
         bulge = 0.3 * along * (1 - along) * (end - start)[:, ::-1] * [1, -1]
         arcs = (start + along * (end - start) + bulge).transpose(1, 2, 0)  # (links, 2, steps)
         arcs = np.clip(arcs, 1, [[medium.width - 1], [plot.height]])
         if on_screen:  # where only dots answer the pointer
-            x, y = arcs[:, :, steps * np.array([3, 5, 7]) // 10].transpose(1, 0, 2)
-            ids = np.repeat(len(self.nodes) + links.index, 3).tolist()
-            plot.dots(x.ravel(), y.ravel(), 1, GREY, "circle", 0, links["hover"].repeat(3), ids)
+            x, y = arcs[:, :, steps // 2].T
+            plot.dots(x, y, 1, GREY, "circle", 0, links["hover"], len(self.nodes) + links.index)
         x, y = arcs.transpose(1, 0, 2)
         for (across, down), (width, height) in zip(middles, texts, strict=True):
             x[(np.abs(x - across) < width / 2) & (np.abs(y - down) < height / 2)] = np.nan

@@ -150,5 +150,5 @@ def _font(label: Label) -> dict[str, Any]:
     return {"size": PIXELS * FONT, "color": colour, "weight": 600 if label.bold else "normal"}
 
 
-def _joined(parts: Sequence[Any]) -> list[float]:
-    return list(np.concatenate(parts).round(2).tolist())
+def _joined(parts: Sequence[Any]) -> np.ndarray:
+    return np.concatenate(parts).round(2)

@@ -80,5 +80,9 @@ def _further(publication: Publication) -> Iterator[_Part]:
 
 def _figure(result: Computed) -> _Part:
     assert result.chart
-    figure = to_json(result.chart.for_plotly(), inf_nan_mode="null", fallback=np.generic.item)
+    figure = to_json(result.chart.for_plotly(), inf_nan_mode="null", fallback=_from_numpy)
     return {"plot": figure.decode().replace("<", "\\u003c")}  # no text may close the script
+
+
+def _from_numpy(value: np.ndarray | np.generic) -> Any:
+    return value.tolist()
