@@ -144,6 +144,12 @@ def swept(_finished_sweep, workspace, run):
     return workspace.add(run, "Planted", extras_from=_finished_sweep)
 
 
+@pytest.fixture(autouse=True)
+def own_main_module(monkeypatch):
+    """AppTest leaves its script as __main__, and a process that is spawned later would run it."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
 @pytest.fixture
 def open_page(workspace, monkeypatch):
     """Run a page of the app on `workspace`, without a browser."""
@@ -151,7 +157,6 @@ def open_page(workspace, monkeypatch):
     from streamlit.testing.v1 import AppTest
 
     monkeypatch.setenv("LANTM_WORKSPACE", str(workspace.folder))
-    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])  # AppTest replaces it
     config.set_option("server.address", "127.0.0.1")
 
     def open_page(name, selected_topic=None, selected_document=None, **session_state):

@@ -136,8 +136,6 @@ def test_a_click_on_a_count_opens_its_documents(app, run):
     page.get_by_role("radio", name="Networks").click()
     expect(page.get_by_role("heading", name="Collaboration between authors")).to_be_visible()
     app.settle()
-    page.locator(".scatterlayer .trace:has(.point)").first.locator(".point").nth(1).click(
-        force=True
-    )
+    page.locator(".scatterlayer .trace:has(.point)").first.locator(".point").first.click(force=True)
     expect(dialog).to_contain_text("Chen B with Lee AB")
     expect(dialog).to_contain_text("54 documents")
