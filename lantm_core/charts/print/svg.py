@@ -1,5 +1,6 @@
 """A `Drawing` as SVG. Its text stays text, and marks that look alike share a group."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from html import escape
@@ -56,7 +57,7 @@ def _outline(path: Path) -> str:
     """A piece starts after each NaN. Further pairs after an M are lines."""
     pieces, is_new = [], True
     for x, y in zip(path.x.tolist(), path.y.tolist(), strict=True):
-        if is_drawn := x - x + y - y == 0:
+        if is_drawn := math.isfinite(x + y):
             pieces.append(f"{'M' if is_new else ' '}{x:.2f} {y:.2f}")
         is_new = not is_drawn
     return "".join(pieces)

@@ -27,5 +27,5 @@ def of_draft(folder: Path) -> list[Callable[[], object]]:
 
 def _chores(study: Study) -> list[Callable[[], object]]:
     """An author's institutions help to tell who it is, and they need their countries."""
-    kinds = dict.fromkeys(["country", "institution", *KINDS])
-    return [partial(mentions, study.corpus, kind, field_in(study).rules) for kind in kinds]
+    kinds, rules = dict.fromkeys(["country", "institution", *KINDS]), field_in(study).rules
+    return [partial(mentions, study.corpus, kind, rules) for kind in kinds]

@@ -14,7 +14,7 @@ from lantm_core.features.history.searches import search_key
 from lantm_core.project.drafts import Draft, current_draft
 from lantm_core.project.project import Project
 from lantm_core.ui import session
-from lantm_core.ui.state import forget, kept, recall
+from lantm_core.ui.state import kept, kept_choice
 from lantm_core.ui.widgets import empty_state
 
 _EVERYTHING = "The whole collection"
@@ -47,11 +47,8 @@ class Scope:
         first, key = default or next(iter(options)), f"field-{name}"
         if len(options) == 1:
             return first
-        if recall(self.owner, key, first) not in options:
-            forget(self.owner, key)
-        look: dict[str, Any] = {"required": True, "label_visibility": "collapsed"}
-        look |= {"default": first, "format_func": options.__getitem__}
-        return str(st.segmented_control(name, options, **look, **kept(self.owner, key)))
+        label_of = options.__getitem__
+        return kept_choice(self.owner, key, name, options, default=first, format_func=label_of)
 
 
 def chosen_scope() -> Scope:
